@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/detail/models/model_base.hpp>
 
 namespace multilabel {
@@ -15,6 +16,9 @@ class erased_model {
   virtual ~erased_model() = default;
   [[nodiscard]] virtual prediction predict(const feature_view& x, const signature& columns,
                                            const context& run) const = 0;
+  [[nodiscard]] virtual ranked_labels predict_top(const feature_view& x, Index k, const signature& columns,
+                                                  const context& run) const = 0;
+  [[nodiscard]] virtual bool ranks_natively() const = 0;
   [[nodiscard]] virtual std::string_view kind() const = 0;
   [[nodiscard]] virtual double heap_bytes() const = 0;
   virtual void save(writer& out) const = 0;
@@ -31,6 +35,20 @@ class held_model final : public erased_model {
     return checked_prediction(model_, has_schemas<Model> ? x : conform(x, columns.features, run), columns.labels.size(),
                               run);
   }
+
+  [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const signature& columns,
+                                          const context& run) const override {
+    const feature_view rows = conform(x, columns.features, run);
+    if constexpr (ranks_labels<Model>) {
+      return model_.predict_top(rows, k, run);
+    } else {
+      return rank_in_batches(
+          [&](const feature_view& batch, const context& inner) { return predict(batch, columns, inner); }, rows,
+          columns.labels.size(), k, run);
+    }
+  }
+
+  [[nodiscard]] bool ranks_natively() const override { return multilabel::ranks_natively(model_); }
 
   [[nodiscard]] std::string_view kind() const override {
     if constexpr (tagged<Model>) {
@@ -84,6 +102,13 @@ class any_model : public detail::model_base {
   [[nodiscard]] prediction predict(const feature_view& x, const context& run = {}) const {
     return held_->predict(x, columns(), run);
   }
+
+  /// As `multilabel::predict_top` of the model inside.
+  [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const context& run = {}) const {
+    return held_->predict_top(x, k, columns(), run);
+  }
+
+  [[nodiscard]] bool ranks_natively() const { return held_->ranks_natively(); }
 
   /// The tag of the model inside, such as "pcc-fs"; empty if it has none.
   [[nodiscard]] std::string_view kind() const { return held_->kind(); }

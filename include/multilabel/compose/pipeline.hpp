@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/detail/models/model_base.hpp>
 #include <multilabel/transform/fitted_columns.hpp>
 
@@ -51,6 +52,14 @@ class pipeline_model : public detail::model_base {
     const feature_view mapped = detail::checked_transform(first_, detail::conform(x, feature_schema(), run), run);
     return detail::checked_prediction(rest_, mapped, label_count(), run);
   }
+
+  [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const context& run = {}) const
+    requires ranks_labels<Model>
+  {
+    return rest_.predict_top(detail::checked_transform(first_, detail::conform(x, feature_schema(), run), run), k, run);
+  }
+
+  [[nodiscard]] bool ranks_natively() const { return multilabel::ranks_natively(rest_); }
 
   /// What stage `K` of the pipeline learned, counted from 0.
   template <std::size_t K>

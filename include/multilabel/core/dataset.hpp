@@ -13,6 +13,13 @@
 #include <multilabel/detail/base/engine.hpp>
 
 namespace multilabel {
+
+/// A column of a file as it was written, with a cell for each row.
+struct kept_column {
+  std::string name = {};
+  std::vector<std::string> cells = {};
+};
+
 namespace detail {
 
 /// All of a data set but its features.
@@ -23,6 +30,7 @@ struct labelled_rows {
   std::vector<Index> left_out = {};
   /// Why the labels cannot be used; empty if they can.
   keyed_text objection = {};
+  std::vector<kept_column> kept = {};
 };
 
 }  // namespace detail
@@ -68,6 +76,9 @@ class dataset {
   /// The name of the column that `id` chose, and its cell in each row; both are empty without one.
   [[nodiscard]] const std::string& id_name() const { return rest_->id_name; }
   [[nodiscard]] const std::vector<std::string>& ids() const { return rest_->ids; }
+
+  /// The columns that `keep` named, in that order.
+  [[nodiscard]] const std::vector<kept_column>& kept() const { return rest_->kept; }
 
   /// The chosen rows in that order, repeats allowed.
   [[nodiscard]] dataset select_rows(std::span<const Index> chosen) const { return selected(chosen); }

@@ -5,6 +5,8 @@
 #include <concepts>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -34,7 +36,23 @@ struct feature_data {
   bool may_have_missing = false;
   /// A scaler has made these features, so a method leaves them as they are.
   bool is_scaled = false;
+  /// A cell of a text column is a position in this list.
+  std::shared_ptr<const std::vector<std::string>> texts = {};
+
+  /// The text that `cell` stands for; empty if it is missing.
+  [[nodiscard]] std::string_view text_at(double cell) const {
+    return std::isnan(cell) ? std::string_view() : (*texts)[static_cast<std::size_t>(cell)];
+  }
 };
+
+/// For whatever takes cells as numbers: throws if some are texts.
+inline void refuse_text(const schema& columns) {
+  for (Index j = 0; columns.has_text() && j < columns.size(); ++j) {
+    if (!columns.is_text(j)) continue;
+    fail<invalid_input>("features: the column '", columns.name(j), "' holds text, where numbers are needed; encode it ",
+                        "first, as in pipeline(text_encoder(), learner)");
+  }
+}
 
 /// A view of the cells of `x` where they are. `owner` keeps them alive, unless they are borrowed.
 template <readable_in_place Matrix>
@@ -114,7 +132,7 @@ inline bool check_cells(const feature_data& data, const schema& columns, bool al
 
 }  // namespace detail
 
-/// The features of some rows: numbers, category codes and missing cells, dense or sparse, with their schema.
+/// The features of some rows: numbers, categories, texts and missing cells, dense or sparse, with their schema.
 /// Made from a float or double map, or a named matrix or block, it borrows the cells, which must outlive it and any
 /// view made from it. It owns the cells of anything else: a temporary, an unnamed block, an expression, and whatever it
 /// had to convert or sort. Copies are cheap and share the cells.
@@ -133,6 +151,7 @@ class feature_view {
     if (columns.size() != cols()) {
       detail::fail<invalid_input>("features: the matrix has ", cols(), " columns but the schema has ", columns.size());
     }
+    if (columns.has_text()) detail::fail<invalid_input>("features: a matrix cannot hold text; add that by with_text");
     data_.schema = std::move(columns);
     data_.may_have_missing = detail::check_cells(data_, data_.schema, true);
   }
@@ -152,11 +171,16 @@ class feature_view {
     return feature_view(std::move(subset));
   }
 
+  /// The text in row `i` of the text column `j`; empty if it is missing. It lives as long as the view or a copy does.
+  template <class = void>
+  [[nodiscard]] std::string_view text(Index i, Index j) const;
+
   /// Calls `visit(row, column, value)` for each cell that is not zero, row by row. A missing cell is NaN.
+  /// A text is no number, and is visited only if it is missing.
   template <std::invocable<Index, Index, double> Visit>
   void for_each_nonzero(Visit visit) const;
 
-  /// A copy of all cells, with NaN for the missing ones.
+  /// A copy of all cells, with NaN for the missing ones. Like the next, it throws if a column holds text.
   template <std::floating_point Scalar = double>
   [[nodiscard]] Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic> to_dense() const;
 
@@ -223,8 +247,17 @@ feature_data mapped(feature_data x, std::shared_ptr<const Map> map, schema colum
 
 }  // namespace detail
 
+template <class>
+std::string_view feature_view::text(Index i, Index j) const {
+  detail::check_positions({&i, 1}, rows(), "row");
+  detail::check_positions({&j, 1}, cols(), "column");
+  if (!schema().is_text(j)) detail::fail<invalid_input>("features: the column '", schema().name(j), "' holds no text");
+  return data_.text_at(detail::row_reader(*this).dense(i)[j]);
+}
+
 template <std::floating_point Scalar>
 Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic> feature_view::to_dense() const {
+  detail::refuse_text(schema());
   Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic> matrix(rows(), cols());
   detail::row_reader reader(*this);
   for (Index i = 0; i < rows(); ++i) {
@@ -242,13 +275,14 @@ void feature_view::for_each_nonzero(Visit visit) const {
   for (Index i = 0; i < rows(); ++i) {
     const detail::feature_row row = stored_suffice ? reader.stored(i) : detail::feature_row{reader.dense(i)};
     row.for_each([&](Index j, double value) {
-      if (value != 0) visit(i, j, value);
+      if (value != 0 && (!schema().has_text() || !schema().is_text(j) || std::isnan(value))) visit(i, j, value);
     });
   }
 }
 
 template <std::floating_point Scalar>
 Eigen::SparseMatrix<Scalar, Eigen::RowMajor> feature_view::to_sparse() const {
+  detail::refuse_text(schema());
   Eigen::SparseMatrix<Scalar, Eigen::RowMajor> matrix(rows(), cols());
   Index started = 0;
   for_each_nonzero([&](Index i, Index j, double value) {

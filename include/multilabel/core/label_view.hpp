@@ -121,6 +121,20 @@ class label_view {
 
   [[nodiscard]] bool has_unknown() const { return !details_->unknown.labels.empty(); }
 
+  /// The labels of test row `i` that the training data lack, as increasing positions in `unseen_names()`. They are no
+  /// columns, so no model predicts them, and the measures at k count them as missed. `select_labels` drops them.
+  [[nodiscard]] std::span<const int> unseen(Index i) const {
+    return has_unseen() ? details_->unseen[i] : std::span<const int>();
+  }
+
+  [[nodiscard]] bool has_unseen() const { return !details_->unseen.labels.empty(); }
+
+  /// In the order of their first rows in the file, so that a position means the same in all batches of one file.
+  [[nodiscard]] std::span<const std::string> unseen_names() const {
+    return details_->unseen_names ? std::span<const std::string>(*details_->unseen_names)
+                                  : std::span<const std::string>();
+  }
+
   /// How many times row `i` counts, in fitting and in the measures.
   [[nodiscard]] double weight(Index i) const { return detail::weight_at(weights(), i); }
 

@@ -17,18 +17,29 @@
 
 namespace multilabel {
 
+/// What the cells of a column are.
+enum class column_kind : std::uint8_t {
+  /// Numbers or categories.
+  plain,
+  /// Free text.
+  text,
+  /// The values of one term of a text, as `text_encoder` makes them. No scaler changes them.
+  term
+};
+
 /// One feature or label. A nominal feature lists its categories, and its cells hold positions in that list.
 struct column {
   std::string name = {};
   /// Empty for a numeric feature and for a label.
   std::vector<std::string> categories = {};
+  column_kind kind = column_kind::plain;
 
   bool operator==(const column&) const = default;
 
  private:
   friend detail::access;
 
-  /// Another kind of column, such as text, is saved by one more field here, added with `detail::since`.
+  /// The kinds are saved by the schema, and only if some column is not plain.
   [[nodiscard]] auto fields() const { return std::tie(name, categories); }
 };
 
@@ -86,6 +97,13 @@ class schema {
   [[nodiscard]] std::string name(Index j) const { return has_names() ? (*columns_)[j].name : detail::concat(stem_, j); }
   [[nodiscard]] bool is_nominal(Index j) const { return !categories(j).empty(); }
 
+  [[nodiscard]] column_kind kind(Index j) const { return has_names() ? (*columns_)[j].kind : column_kind::plain; }
+  [[nodiscard]] bool is_text(Index j) const { return kind(j) == column_kind::text; }
+  /// Whether some column holds free text.
+  [[nodiscard]] bool has_text() const { return has_text_; }
+  /// A copy of column `j`.
+  [[nodiscard]] column at(Index j) const { return has_names() ? (*columns_)[j] : column{.name = name(j)}; }
+
   [[nodiscard]] std::span<const std::string> categories(Index j) const {
     return has_names() ? std::span<const std::string>((*columns_)[j].categories) : std::span<const std::string>();
   }
@@ -116,7 +134,9 @@ class schema {
   }
 
   schema(std::vector<column> columns, unchecked /*tag*/)
-      : size_(std::ssize(columns)), columns_(std::make_shared<const std::vector<column>>(std::move(columns))) {}
+      : size_(std::ssize(columns)), columns_(std::make_shared<const std::vector<column>>(std::move(columns))) {
+    for (Index j = 0; j < size_; ++j) has_text_ = has_text_ || is_text(j);
+  }
 
   /// Null if nothing was said.
   [[nodiscard]] const detail::cell_meanings* data() const { return meanings_.get(); }
@@ -131,6 +151,7 @@ class schema {
 
   Index size_ = 0;
   char stem_ = 'x';
+  bool has_text_ = false;
   std::shared_ptr<const std::vector<column>> columns_;
   std::shared_ptr<const detail::cell_meanings> meanings_;
 };

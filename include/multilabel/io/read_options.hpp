@@ -78,7 +78,8 @@ enum class date_order : std::uint8_t { detect, dmy, mdy };
 enum class quote_rule : std::uint8_t { standard, none };
 
 /// How to read a data file. Messages name an option by its key: the field's name with hyphens.
-/// A model keeps `missing`, `id`, `date`, `date_order`, `label_separator`, `yes` and `no` in its feature schema.
+/// A model keeps `missing`, `id`, `date`, `date_order`, `label_separator`, `yes`, `no` and `text` in its feature
+/// schema.
 struct read_options {
   /// Which columns are labels; by default those that the file declares.
   label_columns labels = {};
@@ -138,6 +139,10 @@ struct read_options {
   Index skip_rows = 0;
   /// If set, the bytes of each data file pass through the stream that this makes of them, such as a decompressor.
   std::function<std::unique_ptr<std::istream>(std::istream& bytes)> unpack = {};
+  /// Columns of free text. The words of a fastText file are one without being named.
+  std::vector<std::string> text = {};
+  /// Columns whose cells are also handed on as they are written, whatever else they are used for.
+  std::vector<std::string> keep = {};
 
   /// Lists the numbers and choices. The fields that hold free text are not listed.
   friend void list_options(auto& list, read_options& options) {

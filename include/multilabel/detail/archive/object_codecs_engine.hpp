@@ -30,6 +30,13 @@ MULTILABEL_ENGINE void codec<schema>::write(writer& out, const schema& columns) 
   out.count(named_schema);
   detail::write(out, *columns.columns_);
   codec<added_field<3, cell_meanings>>::write(out, {&meanings});
+  std::vector<column_kind> kinds;  // up to the last that is not plain
+  for (Index j = 0; j < columns.size(); ++j) {
+    if (columns.kind(j) == column_kind::plain) continue;
+    kinds.resize(j + 1);
+    kinds[j] = columns.kind(j);
+  }
+  codec<added_field<4, std::vector<column_kind>>>::write(out, {&kinds});
 }
 
 MULTILABEL_ENGINE schema codec<schema>::read(reader& in) {
@@ -42,8 +49,14 @@ MULTILABEL_ENGINE schema codec<schema>::read(reader& in) {
   if (kind != named_schema) {
     return access::make<schema>(Index{detail::read<std::uint32_t>(in)}, kind == bare_label_schema ? 'y' : 'x');
   }
-  const schema columns(detail::read<std::vector<column>>(in));
+  auto listed = detail::read<std::vector<column>>(in);
   cell_meanings meanings = codec<added_field<3, cell_meanings>>::read(in);
+  const std::vector<column_kind> kinds = codec<added_field<4, std::vector<column_kind>>>::read(in);
+  for (std::size_t j = 0; j < kinds.size(); ++j) {
+    expect_consistent(j < listed.size() && kinds[j] <= column_kind::term, "the kind of a column");
+    listed[j].kind = kinds[j];
+  }
+  const schema columns(std::move(listed));
   return seen.emplace_back(columns.with(std::make_shared<const cell_meanings>(std::move(meanings))));
 }
 

@@ -19,7 +19,7 @@
 namespace multilabel::detail {
 
 /// The latest version that this release reads. Raise it with the first field that is added `since` a later one.
-inline constexpr std::uint32_t latest_format_version = 3;
+inline constexpr std::uint32_t latest_format_version = 4;
 inline constexpr Index model_header_bytes = 24;
 inline constexpr Index checksum_bytes = 4;
 

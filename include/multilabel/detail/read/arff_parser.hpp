@@ -40,6 +40,7 @@ class arff_parser final : public row_parser {
     for (const Index j : {id, group, time, weight}) {
       if (j >= 0) marked_.emplace_back(j, "");
     }
+    for (const Index j : plan_.kept()) marked_.emplace_back(j, "");
     for (Index j = 0; j < plan_.size(); ++j) {
       if (j == time || plan_.is_date(j)) dates_.declare(header_[j].date_format, header_[j].line);
     }
@@ -176,7 +177,7 @@ class arff_parser final : public row_parser {
 
   [[gnu::cold]] void prepare_feature(Index j) {
     const arff_type type = header_[j].type;
-    if (plan_.is_date(j)) return;
+    if (plan_.is_date(j) || plan_.is_text(j)) return;
     if (const std::optional<schema>& wanted = request_->features) {
       const std::span<const std::string> known = wanted->categories(plan_[j].position);
       if (!known.empty()) coders_[j] = std::make_unique<category_coder>(known);
@@ -184,9 +185,9 @@ class arff_parser final : public row_parser {
       coders_[j] = std::make_unique<category_coder>();
     } else if (!is_learnable(type)) {
       lines_->fail_at(header_[j].line, "the attribute ", shown(plan_.name(j)),
-                      " is a string, a date or a relation, which no method can use; name it in ", option_key{"ignore"},
-                      " to drop it, in ", option_key{"nominal"}, " to read its values as categories, or in ",
-                      option_key{"date"});
+                      " is a string, a date or a relation, which no method can use as it is; name it in ",
+                      option_key{"text"}, " to learn from its words, in ", option_key{"ignore"}, " to drop it, in ",
+                      option_key{"nominal"}, " to read its values as categories, or in ", option_key{"date"});
     }
   }
 
@@ -223,7 +224,7 @@ class arff_parser final : public row_parser {
   background_values omitted_values() {
     background_values values(plan_.feature_count());
     for (const Index j : plan_.with_role(column_role::feature)) {
-      const bool has_value = is_learnable(header_[j].type) && !plan_.is_date(j);
+      const bool has_value = is_learnable(header_[j].type) && !plan_.is_date(j) && !plan_.is_text(j);
       values[plan_[j].position] = has_value ? feature_value(j, omitted_text(j)) : missing_cell;
     }
     return values;
@@ -237,7 +238,7 @@ class arff_parser final : public row_parser {
       if (column == j) kept = text;
     }
     if (role == column_role::feature) {
-      const double value = is_missing ? missing_cell : feature_value(j, text);
+      const double value = is_missing ? missing_cell : feature_cell(j, text, row);
       if (!is_sparse_) {
         row.values[position] = value;
       } else if (value != (*omitted_)[position]) {
@@ -268,6 +269,11 @@ class arff_parser final : public row_parser {
                    ", which is not among those declared: ", shown_list(header_[j].values.names()));
     }
     return found;
+  }
+
+  double feature_cell(Index j, std::string_view text, parsed_row& row) {
+    if (!plan_.is_text(j) || is_listed_missing(text, request_->options)) return feature_value(j, text);
+    return row.note_text(plan_[j].position, text);
   }
 
   double feature_value(Index j, std::string_view text) {
@@ -308,13 +314,15 @@ class arff_parser final : public row_parser {
 
   [[nodiscard]] const std::vector<std::string>& own_categories(Index j) const {
     static const std::vector<std::string> none;
-    if (plan_.is_date(j)) return none;
+    if (plan_.is_date(j) || plan_.is_text(j)) return none;
     return coders_[j] ? coders_[j]->categories().names() : header_[j].values.names();
   }
 
   [[nodiscard, gnu::cold]] schema own_features() const {
     std::vector<column> features;
-    for (const Index j : plan_.with_role(column_role::feature)) features.push_back({plan_.name(j), own_categories(j)});
+    for (const Index j : plan_.with_role(column_role::feature)) {
+      features.push_back({plan_.name(j), own_categories(j), plan_.is_text(j) ? column_kind::text : column_kind::plain});
+    }
     return schema(std::move(features));
   }
 

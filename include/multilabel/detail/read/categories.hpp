@@ -190,7 +190,7 @@ template <class = void>
     advise("numbers with units", keyed("remove the units, or "));
   } else if (seldom_repeat &&
              mostly([](std::string_view text) { return std::count(text.begin(), text.end(), ' ') > 2; })) {
-    advise("free text", keyed("turn it into numeric features, or "));
+    advise("free text", keyed("name it in ", option_key{"text"}, " to learn from its words, or "));
   } else if (seldom_repeat) {
     advise("identifiers", keyed("make it the ", option_key{"id"}, " or the ", option_key{"group"}, ", or "));
   }

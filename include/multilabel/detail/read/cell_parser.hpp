@@ -37,7 +37,7 @@ class cell_parser final : public row_parser {
         words_(lines, request.options),
         lists_(lines, request) {
     for (const Index j : head().padding) plan_.ignore(j);
-    plan_.decide(head().label_list, [&] { return ask_for_labels(); });
+    plan_.decide(head().label_list, [&] { return ask_for_labels(); }, head().text);
     check_label_names();
     prepare_columns();
   }
@@ -52,7 +52,7 @@ class cell_parser final : public row_parser {
       return true;
     }
     const std::span<const std::string_view> cells = source_->cells();
-    const bool is_total = is_one_of(cells.front(), {"total", "totals", "grand total", "sum"});
+    const bool is_total = !starts_with_text() && is_one_of(cells.front(), {"total", "totals", "grand total", "sum"});
     total_line_ = is_total ? row.line : 0;
     try {
       read_cells(cells, row);
@@ -79,6 +79,8 @@ class cell_parser final : public row_parser {
 
  private:
   [[nodiscard]] const table_head& head() const { return source_->head(); }
+
+  [[nodiscard]] bool starts_with_text() const { return plan_[0].role == column_role::feature && plan_.is_text(0); }
 
   static constexpr std::string_view list_separators = ";|,\n";
 
@@ -149,7 +151,9 @@ class cell_parser final : public row_parser {
 
   [[gnu::cold]] void prepare_feature(Index j) {
     const std::vector<std::string_view> cells = first_cells(j);
-    if (plan_.is_date(j)) {
+    if (plan_.is_text(j)) {
+      features_.push_back(csv_feature<>::of_text(plan_.name(j)));
+    } else if (plan_.is_date(j)) {
       features_.emplace_back(plan_.name(j));
     } else if (request_->features) {
       features_.emplace_back(plan_.name(j), request_->features->categories(plan_[j].position));
@@ -175,7 +179,10 @@ class cell_parser final : public row_parser {
     const bool has_own_missing = !request_->options.missing.empty();  // which may be a number, such as -999
     for (Index j = 0; j < std::ssize(cells); ++j) {
       const auto [role, position] = plan_[j];
-      if (role == column_role::feature) {
+      if (role == column_role::feature && features_[position].is_text()) {
+        const bool is_missing = cells[j] == "?" || is_listed_missing(cells[j], request_->options);
+        row.values[position] = row.note_text(position, is_missing ? "" : cells[j]);
+      } else if (role == column_role::feature) {
         csv_feature<>& feature = features_[position];
         const std::optional<double> plain =
             feature.is_numeric() && !has_own_missing ? file_.numbers.read_plain(cells[j]) : std::nullopt;

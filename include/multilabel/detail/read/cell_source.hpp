@@ -45,6 +45,8 @@ struct table_head {
   std::string label_list = {};
   /// It hints at the decimal mark.
   char delimiter = ',';
+  /// The column that holds free text in this format, if there is one.
+  std::string text = {};
 };
 
 /// A table whose cells are texts without a type: CSV, JSON Lines or fastText's lines.

@@ -52,6 +52,15 @@ class column_plan {
 
   [[nodiscard]] bool is_date(Index j) const { return std::find(dates_.begin(), dates_.end(), j) != dates_.end(); }
 
+  /// Whether the feature in column `j` is free text, as the training data or else the options say.
+  [[nodiscard]] bool is_text(Index j) const {
+    if (request_->features) return request_->features->is_text(uses_[j].position);
+    return std::find(texts_.begin(), texts_.end(), j) != texts_.end();
+  }
+
+  /// The columns that `keep` names.
+  [[nodiscard]] const std::vector<Index>& kept() const { return kept_; }
+
   /// What the plan tells of the file's columns.
   [[nodiscard, gnu::cold]] file_columns describe(schema features) const {
     file_columns columns{.features = std::move(features),
@@ -61,6 +70,7 @@ class column_plan {
     for (const Index j : dates_) {
       if (uses_[j].role == column_role::feature) columns.dates.push_back(columns.features.name(uses_[j].position));
     }
+    for (const Index j : kept_) columns.kept.push_back(name(j));
     return columns;
   }
 
@@ -81,12 +91,16 @@ class column_plan {
   void ignore(Index j) { uses_[j].role = column_role::ignored; }
 
   /// Gives each column its use. If the options name no labels, the file's `own_list` is the column that lists them, if
-  /// it has one; else `own_labels` is asked for those that it declares.
-  [[gnu::cold]] void decide(const std::string& own_list, function_ref<label_columns()> own_labels) {
+  /// it has one; else `own_labels` is asked for those that it declares. Its `own_text` is text unless they say
+  /// otherwise.
+  [[gnu::cold]] void decide(const std::string& own_list, function_ref<label_columns()> own_labels,
+                            const std::string& own_text = {}) {
     const read_options& options = request_->options;
     for (const Index j : named(options.ignore, "ignore", !request_->features)) ignore(j);
     nominal_ = named(options.nominal, "nominal", !request_->features);
     dates_ = named(options.date, "date", !request_->features);
+    texts_ = named(options.text, "text", !request_->features);
+    kept_ = names_.locate(names_.rejoined(options.keep), keyed("that ", option_key{"keep"}, " names"));
     set_marks_aside();
     const std::string& list = options.label_list.empty() && options.labels.empty() ? own_list : options.label_list;
     if (!list.empty()) {
@@ -101,6 +115,7 @@ class column_plan {
     }
     settle_features();
     settle_labels();
+    settle_texts(own_text);
   }
 
   /// The first `count` of `columns`, or the last `-count`.
@@ -196,7 +211,7 @@ class column_plan {
     }
   }
 
-  [[gnu::cold]] void choose_labels(const label_tree& tree, std::string_view xml_file) {
+  [[gnu::cold]] void choose_labels(const nested_labels& tree, std::string_view xml_file) {
     const std::vector<Index> columns = names_.locate(tree.labels.names(), keyed("that ", xml_file, " lists as labels"));
     assign_labels(columns);
     for (std::size_t k = 0; k < columns.size(); ++k) {
@@ -245,6 +260,20 @@ class column_plan {
     }
   }
 
+  [[gnu::cold]] void settle_texts(const std::string& own_text) {
+    if (request_->features || request_->part == table_part::labels) return;
+    const auto can_be_text = [&](Index j) {
+      return uses_[j].role == column_role::feature && !is_date(j) && !is_declared_nominal(j);
+    };
+    for (const Index j : texts_) {
+      if (can_be_text(j)) continue;
+      lines_->fail_at(0, "the column ", shown(name(j)), " is named in ", option_key{"text"},
+                      ", but is ignored or has another use");
+    }
+    if (const Index j = own_text.empty() ? absent : names_.find(own_text); j != absent && can_be_text(j))
+      texts_.push_back(j);
+  }
+
   [[gnu::cold]] void settle_labels() {
     if (!request_->wants_labels()) {
       for (column_use& use : uses_) {
@@ -267,6 +296,8 @@ class column_plan {
   std::vector<column_use> uses_;
   std::vector<Index> nominal_;
   std::vector<Index> dates_;
+  std::vector<Index> texts_;
+  std::vector<Index> kept_;
   mark_columns marks_;
   Index feature_count_ = 0;
   schema label_schema_;

@@ -47,10 +47,21 @@ class csv_feature {
   /// A column of dates, whose values are days since 1970.
   explicit csv_feature(std::string name) : name_(std::move(name)), kind_(kind::date), origin_(origin::training) {}
 
+  /// A column of free text, whose cells the parser hands on itself.
+  static csv_feature of_text(std::string name) {
+    csv_feature feature(std::move(name));
+    feature.kind_ = kind::text;
+    return feature;
+  }
+
   void report_unseen(const line_reader& lines, bool is_at_end) { coder_.report_unseen(name_, lines, is_at_end); }
 
   [[nodiscard]] bool is_numeric() const { return kind_ == kind::numeric; }
-  [[nodiscard]] column describe() const { return {name_, coder_.categories().names()}; }
+  [[nodiscard]] bool is_text() const { return kind_ == kind::text; }
+
+  [[nodiscard]] column describe() const {
+    return {name_, coder_.categories().names(), is_text() ? column_kind::text : column_kind::plain};
+  }
 
   double value(std::string_view text, Index line, csv_context& file) {
     has_rows_ = true;
@@ -88,7 +99,7 @@ class csv_feature {
   }
 
  private:
-  enum class kind : std::uint8_t { undecided, numeric, nominal, date };
+  enum class kind : std::uint8_t { undecided, numeric, nominal, date, text };
   enum class origin : std::uint8_t { cells, option, training };
 
   static kind kind_of(std::span<const std::string_view> cells) {

@@ -32,14 +32,11 @@ class date_features {
                                                              std::span<const std::string> candidates) {
     std::vector<column> columns;
     std::vector<std::string> dates;
-    const auto column_at = [&](Index j) {
-      return column{features.name(j), {features.categories(j).begin(), features.categories(j).end()}};
-    };
     for (Index j = 0; !candidates.empty() && j < features.size(); ++j) {
-      columns.push_back(column_at(j));
+      columns.push_back(features.at(j));
       for (const std::string& name : candidates) {
         if (j + 2 >= features.size() || features.name(j) != name + " (trend)") continue;
-        if (columns_of(name) != std::array{column_at(j), column_at(j + 1), column_at(j + 2)}) continue;
+        if (columns_of(name) != std::array{features.at(j), features.at(j + 1), features.at(j + 2)}) continue;
         columns.back() = {dates.emplace_back(name)};
         j += 2;
         break;
@@ -58,7 +55,7 @@ class date_features {
       if (has_name(dates, x.schema.name(j))) {
         for (column& each : columns_of(x.schema.name(j))) columns.push_back(std::move(each));
       } else {
-        columns.push_back({x.schema.name(j), {x.schema.categories(j).begin(), x.schema.categories(j).end()}});
+        columns.push_back(x.schema.at(j));
       }
     }
     map->firsts_.push_back(static_cast<int>(columns.size()));

@@ -90,6 +90,7 @@ template <class = void>
   const bool takes_weights = details.weights.empty();
   details.file = file;
   details.lines.clear();
+  details.unseen_names = theirs.unseen_names;
   label_lists labels;
   for (const Index match : matches) {
     if (match < 0 && (takes_groups || takes_times)) {
@@ -99,6 +100,7 @@ template <class = void>
       details.unknown.labels.push_back(row_details::all_labels);
     } else {
       labels.labels.insert(labels.labels.end(), y.relevant(match).begin(), y.relevant(match).end());
+      details.unseen.labels.insert(details.unseen.labels.end(), y.unseen(match).begin(), y.unseen(match).end());
       if (y.has_unknown()) {
         details.unknown.labels.insert(details.unknown.labels.end(), theirs.unknown[match].begin(),
                                       theirs.unknown[match].end());
@@ -106,6 +108,7 @@ template <class = void>
     }
     labels.end_row();
     details.unknown.end_row();
+    details.unseen.end_row();
     details.lines.push_back(match < 0 || theirs.lines.empty() ? 0 : theirs.lines[match]);
     if (takes_groups) details.groups.push_back(theirs.groups[match]);
     if (takes_times) details.times.push_back(theirs.times[match]);

@@ -40,7 +40,7 @@ class label_dictionary {
       lines_->check_limit(label + 1, request_->options.max_labels, "labels", "max-labels");
     } else if (!std::exchange(has_warned_, true)) {
       lines_->warn_at(line, "the file has labels that the training data lack, such as ", shown(name),
-                      "; they cannot be predicted and are not scored");
+                      "; they cannot be predicted, and count only in the measures at k");
     }
     return label;
   }
@@ -48,7 +48,11 @@ class label_dictionary {
   /// Gives `row` the label `name`.
   void add(std::string_view name, parsed_row& row) {
     const int label = number(name, row.line);
-    if (label != name_index::absent) row.labels.push_back(label);
+    if (label == name_index::absent) {
+      row.unseen.emplace_back(name);
+    } else {
+      row.labels.push_back(label);
+    }
   }
 
   /// The same for a word such as NA that stands alone in a row. It says that the row's labels are unknown, unless the

@@ -15,7 +15,7 @@
 namespace multilabel::detail {
 
 /// The labels of a Mulan XML file.
-struct label_tree {
+struct nested_labels {
   name_index labels;
   /// For each label, the one within which it stands, or `name_index::absent`.
   std::vector<int> parents;
@@ -29,7 +29,7 @@ class label_xml_parser {
       : lines_(std::move(file), {.max_line_bytes = options.max_line_bytes}, without_progress(run)),
         max_labels_(options.max_labels) {}
 
-  label_tree parse() && {
+  nested_labels parse() && {
     while (const auto line = lines_.next()) text_.append(*line).push_back('\n');
     rest_ = text_;
     for (skip_blanks(rest_); !rest_.empty(); skip_blanks(rest_)) read_markup();
@@ -149,7 +149,7 @@ class label_xml_parser {
   std::string text_;
   std::string_view rest_;
   std::vector<element> open_;
-  label_tree tree_;
+  nested_labels tree_;
 };
 
 }  // namespace multilabel::detail

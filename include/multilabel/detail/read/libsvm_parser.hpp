@@ -107,6 +107,9 @@ class libsvm_parser final : public row_parser {
       lines_->fail_at(0, "a LIBSVM file has no columns that ", option_key{"id"}, ", ", option_key{"group"}, ", ",
                       option_key{"time"}, ", ", option_key{"weight"}, " or ", option_key{"date"}, " could name");
     }
+    if (!options.text.empty() || !options.keep.empty() || (request_->features && request_->features->has_text())) {
+      lines_->fail_at(0, "a LIBSVM file has no columns for ", option_key{"text"}, " or ", option_key{"keep"});
+    }
     for (Index j = 0; request_->features && request_->features->has_names() && j < request_->features->size(); ++j) {
       if (!request_->features->is_nominal(j)) continue;
       lines_->fail_at(0, "the training feature ", shown(request_->features->name(j)),

@@ -21,6 +21,8 @@ struct line_format {
   std::string_view label_list = {};
   /// Whether an empty line is a row without values, or none.
   bool has_empty_rows = false;
+  /// The cell that holds free text, if the format has one.
+  std::string_view text = {};
 };
 
 /// A table in which each line names its own cells. The columns are the names in the first lines, and a cell that a line
@@ -29,7 +31,10 @@ template <class = void>
 class line_cells final : public cell_source {
  public:
   [[gnu::cold]] line_cells(line_reader& lines, const read_request& request, const line_format& format)
-      : lines_(&lines), request_(&request), format_(format), head_{.label_list = std::string(format.label_list)} {
+      : lines_(&lines),
+        request_(&request),
+        format_(format),
+        head_{.label_list = std::string(format.label_list), .text = std::string(format.text)} {
     lines.mark();
     while (wants_sample(std::ssize(head_.sample), typing_rows, lines) && read_line()) {
       if (text_.empty()) continue;

@@ -121,8 +121,9 @@ class listed_labels {
   }
 
   void note(std::string_view name, std::optional<bool> applies, parsed_row& row) {
-    if (applies == false) return;
-    if (const int label = dictionary_.number(name, row.line); label >= 0) row.note(label, applies);
+    if (applies == true) dictionary_.add(name, row);
+    if (applies.has_value()) return;
+    if (const int label = dictionary_.number(name, row.line); label >= 0) row.unknown.push_back(label);
   }
 
   /// R prints c(1L, 2L, 3L) as 1:3. False if `text` is no such range.

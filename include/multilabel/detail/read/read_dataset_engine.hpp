@@ -23,7 +23,8 @@ class table_batches final : public row_batches {
   }
 
   dataset read(Index most_rows, std::size_t most_bytes) override {
-    dataset rows = table_->read(most_rows, most_bytes);
+    dataset rows = labels_ ? table_->read() : table_->read(most_rows, most_bytes);
+    if (std::exchange(has_read_, true) && labels_) return rows;  // none, after the one batch of a join
     if (labels_ && rows.id_name().empty()) warn_of_shared_column();
     if (labels_) rows = joined(rows, *labels_, options_.label_file, run_);
     return options_.drop_unknown ? without_unknown_rows(rows, run_) : rows;
@@ -34,6 +35,7 @@ class table_batches final : public row_batches {
   [[gnu::cold]] void read_label_file(read_request& request) {
     read_request own = request;
     own.part = table_part::labels;
+    own.options.keep.clear();
     own.options.file_format = file_format::detect;
     table_reader<> table(input_file(options_.label_file), std::move(own), run_);
     labels_ = table.read();
@@ -59,6 +61,7 @@ class table_batches final : public row_batches {
   std::optional<dataset> labels_;
   std::vector<std::string> label_columns_;
   std::optional<table_reader<>> table_;
+  bool has_read_ = false;
 };
 
 MULTILABEL_ENGINE std::unique_ptr<row_batches> open_rows(const byte_source& source, const read_options& options,

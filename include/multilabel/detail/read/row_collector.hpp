@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <multilabel/core/dataset.hpp>
+#include <multilabel/detail/base/name_index.hpp>
 #include <multilabel/detail/read/date_features.hpp>
 #include <multilabel/detail/read/line_reader.hpp>
 #include <multilabel/detail/read/remembered_options.hpp>
@@ -76,14 +77,19 @@ class collected_rows final : public row_source {
 template <class = void>
 class row_collector {
  public:
-  row_collector(const line_reader& lines, const read_request& request) : lines_(&lines), request_(&request) {}
+  /// `unseen` numbers the labels that the training data lack, in all batches of the file.
+  row_collector(const line_reader& lines, const read_request& request, name_index& unseen)
+      : lines_(&lines), request_(&request), unseen_(&unseen) {}
 
   [[nodiscard]] Index rows() const { return features_->rows(); }
   [[nodiscard]] std::size_t bytes() const {
-    return features_->bytes() + (labels_.labels.size() + details_.unknown.labels.size()) * sizeof(int) + id_bytes_;
+    return features_->bytes() + (labels_.labels.size() + details_.unknown.labels.size()) * sizeof(int) + string_bytes_;
   }
 
-  void add(const parsed_row& row) {
+  /// Takes the texts out of `row`.
+  void add(parsed_row& row) {
+    add_strings(row);
+    add_unseen(row);
     add_details(row);
     features_->add(row);
     has_missing_ = has_missing_ || any_missing(row.values);
@@ -101,20 +107,29 @@ class row_collector {
     order_labels(columns.label_positions);
     if (!details_.weights.empty()) details_.weights.resize(rows(), 1);
     details_.file = lines_->file().name();
+    if (!details_.unseen.labels.empty()) details_.unseen.starts.resize(rows() + 1, details_.unseen.starts.back());
+    if (unseen_->size() > 0) details_.unseen_names = std::make_shared<const std::vector<std::string>>(unseen_->names());
+    kept_.resize(columns.kept.size());
+    for (std::size_t k = 0; k < kept_.size(); ++k) {
+      kept_[k].name = columns.kept[k];
+      kept_[k].cells.resize(rows());
+    }
     feature_data features{.source = features_,
                           .schema = std::move(columns.features),
                           .rows = rows(),
                           .stored = static_cast<double>(features_->cells()),
                           .background = columns.background,
                           .may_have_missing = has_missing_ || (columns.background && any_missing(*columns.background))};
+    if (features.schema.has_text())
+      features.texts = std::make_shared<const std::vector<std::string>>(std::move(texts_));
     features = date_features<>::expanded(std::move(features), columns.dates);
     features.schema = with_meanings(features.schema, *request_, columns);
     const label_view labels =
         access::with(access::make<label_view>(std::move(labels_), std::move(columns.labels)), std::move(details_));
     keyed_text objection = columns.has_label_columns ? review_blanks(labels, *lines_) : keyed_text{};
-    return access::make<dataset>(
-        labelled_rows{labels, std::move(columns.id_name), std::move(ids_), std::move(skipped), std::move(objection)},
-        access::make<feature_view>(std::move(features)));
+    return access::make<dataset>(labelled_rows{labels, std::move(columns.id_name), std::move(ids_), std::move(skipped),
+                                               std::move(objection), std::move(kept_)},
+                                 access::make<feature_view>(std::move(features)));
   }
 
  private:
@@ -124,8 +139,39 @@ class row_collector {
     return missing > 0;
   }
 
+  void add_strings(parsed_row& row) {
+    const auto store = [&](std::vector<std::string>& list, std::string text) {
+      string_bytes_ += sizeof(std::string) + list.emplace_back(std::move(text)).size();
+    };
+    if (row.id) store(ids_, *row.id);
+    for (auto& [feature, text] : row.texts) {
+      const Index sparse_place =
+          std::lower_bound(row.columns.begin(), row.columns.end(), feature) - row.columns.begin();
+      row.values[row.columns.empty() ? feature : sparse_place] = static_cast<double>(texts_.size());
+      store(texts_, std::move(text));
+    }
+    kept_.resize(std::max(kept_.size(), row.kept.size()));
+    for (std::size_t k = 0; k < row.kept.size(); ++k) {
+      kept_[k].cells.resize(rows());
+      store(kept_[k].cells, std::move(row.kept[k]));
+    }
+  }
+
+  void add_unseen(const parsed_row& row) {
+    if (row.unseen.empty()) return;
+    label_lists& lists = details_.unseen;
+    lists.starts.resize(rows() + 1, lists.starts.back());
+    for (const std::string& name : row.unseen) {
+      if (unseen_->find(name) == name_index::absent) lines_->keep(2, name_index::bytes_per_name + name.size());
+      lists.labels.push_back(unseen_->add(name));
+    }
+    const auto begin = lists.labels.begin() + lists.starts.back();
+    std::sort(begin, lists.labels.end());
+    lists.labels.erase(std::unique(begin, lists.labels.end()), lists.labels.end());
+    lists.end_row();
+  }
+
   void add_details(const parsed_row& row) {
-    if (row.id) id_bytes_ += sizeof(std::string) + ids_.emplace_back(*row.id).size();
     if (!request_->is_labelled()) return;
     details_.lines.push_back(row.line);
     if (row.group) details_.groups.push_back(*row.group);
@@ -147,7 +193,7 @@ class row_collector {
   [[nodiscard]] Index lists_of_rows() const {
     const auto count = [](const auto& list) { return list.empty() ? 0 : 1; };
     return 1 + count(details_.lines) + count(details_.groups) + count(details_.times) + count(details_.weights) +
-           count(details_.unknown.labels);
+           count(details_.unknown.labels) + count(details_.unseen.labels);
   }
 
   /// Gives the labels their final positions, and sorts those of each row without repeats.
@@ -190,11 +236,14 @@ class row_collector {
 
   const line_reader* lines_;
   const read_request* request_;
+  name_index* unseen_;
   std::shared_ptr<collected_rows<>> features_ = std::make_shared<collected_rows<>>();
   label_lists labels_;
   row_details details_;
   std::vector<std::string> ids_;
-  std::size_t id_bytes_ = 0;
+  std::vector<std::string> texts_;
+  std::vector<kept_column> kept_;
+  std::size_t string_bytes_ = 0;
   bool has_missing_ = false;
   std::size_t next_memory_check_ = 1U << 12U;
 };

@@ -13,7 +13,8 @@
 
 namespace multilabel::detail {
 
-/// Reads the cells that say something about a row, not of its features or labels: its id, group, time and weight.
+/// Reads the cells that say something about a row, not of its features or labels: its id, group, time and weight,
+/// and those that are kept as written.
 template <class = void>
 class row_marks {
  public:
@@ -26,6 +27,7 @@ class row_marks {
   void read(function_ref<std::string_view(Index)> cell, parsed_row& row) {
     const auto [id, group, time, weight] = plan_->marks();
     if (id >= 0) row.id = cell(id);
+    for (const Index j : plan_->kept()) row.kept.emplace_back(cell(j));
     if (group >= 0) row.group = group_of(cell(group), row.line);
     if (time >= 0) row.time = time_of(cell(time), plan_->name(time), row.line);
     if (weight >= 0) row.weight *= weight_of(cell(weight), plan_->name(weight), row.line);

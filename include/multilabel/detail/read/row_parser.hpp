@@ -6,6 +6,8 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <multilabel/core/dataset.hpp>
@@ -51,6 +53,12 @@ struct parsed_row {
   std::vector<int> labels;
   /// The labels whose values are not known, likewise. `row_details::all_labels` stands for all.
   std::vector<int> unknown;
+  /// The names of its labels that the training data lack.
+  std::vector<std::string> unseen;
+  /// The texts, each with its column. Their cells in `values` wait for the collector to number them.
+  std::vector<std::pair<int, std::string>> texts;
+  /// The cells of the columns that `keep` names; none in an empty row.
+  std::vector<std::string> kept;
   Index line = 0;
   double weight = 1;
   /// If the file has such columns.
@@ -66,6 +74,9 @@ struct parsed_row {
     labels.clear();
     line = line_number;
     unknown.clear();
+    unseen.clear();
+    texts.clear();
+    kept.clear();
     if (id) id->clear();
     weight = 1;
   }
@@ -73,6 +84,13 @@ struct parsed_row {
   /// Notes whether `label` applies, or that this is unknown.
   void note(int label, std::optional<bool> applies) {
     if (applies != false) (applies ? labels : unknown).push_back(label);
+  }
+
+  /// Notes the `text` of a feature, and returns what its cell holds for now.
+  double note_text(int feature, std::string_view text) {
+    if (text.empty()) return missing_cell;
+    texts.emplace_back(feature, text);
+    return 0;
   }
 
   /// For an empty row of a table: each of its `features` is missing, and its labels are unknown if they are wanted.
@@ -104,6 +122,8 @@ struct file_columns {
   multilabel::date_order date_order = multilabel::date_order::detect;
   /// Whether each label has a column, in which a blank is taken for unknown.
   bool has_label_columns = false;
+  /// The columns that `keep` names.
+  std::vector<std::string> kept = {};
 };
 
 class row_parser {

@@ -37,10 +37,10 @@ class table_reader {
   /// The next rows, until there are `most_rows` or they take `most_bytes`.
   dataset read(Index most_rows = std::numeric_limits<Index>::max(),
                std::size_t most_bytes = std::numeric_limits<std::size_t>::max()) {
-    row_collector<> collector(lines_, request_);
+    row_collector<> collector(lines_, request_, unseen_);
     std::vector<Index> skipped;
     while (!at_end_ && collector.rows() < most_rows && collector.bytes() < most_bytes) {
-      const parsed_row* const row = next_row();
+      parsed_row* const row = next_row();
       at_end_ = row == nullptr;
       if (at_end_) break;
       const Index before = collector.rows();
@@ -77,7 +77,7 @@ class table_reader {
   }
 
   /// Null at the end. Empty lines wait until a later row shows that they are not the end of the file.
-  const parsed_row* next_row() {
+  parsed_row* next_row() {
     while (!std::exchange(has_row_, true)) {
       if (!parser_->next(row_)) return nullptr;
       if (row_.content != row_content::empty_line) break;
@@ -123,7 +123,8 @@ class table_reader {
   std::unique_ptr<cell_source> make_source(file_format format) {
     if (format == file_format::csv) return std::make_unique<csv_cells<>>(lines_, request_);
     if (format == file_format::fasttext)
-      return std::make_unique<line_cells<>>(lines_, request_, line_format{split_fasttext_line<>, "labels", true});
+      return std::make_unique<line_cells<>>(lines_, request_,
+                                            line_format{split_fasttext_line<>, "labels", true, "text"});
     if (request_.options.decimal == decimal_mark::detect) request_.options.decimal = decimal_mark::point;
     return std::make_unique<line_cells<>>(lines_, request_, line_format{split_json_line<>});
   }
@@ -131,6 +132,7 @@ class table_reader {
   read_request request_;
   line_reader lines_;
   std::unique_ptr<row_parser> parser_;
+  name_index unseen_;
   parsed_row row_;
   bool has_row_ = false;  // whether `row_` is read but not yet given
   parsed_row empty_line_;

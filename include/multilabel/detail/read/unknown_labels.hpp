@@ -63,9 +63,10 @@ template <class = void>
       places.push_back(place);
     }
   }
-  return access::make<dataset>(
-      labelled_rows{all.labels.select_rows(kept), all.id_name, select_values(all.ids, kept), std::move(places)},
-      data.features().select_rows(kept));
+  const dataset chosen = data.select_rows(kept);
+  labelled_rows rest = access::data(chosen);
+  rest.left_out = std::move(places);
+  return access::make<dataset>(std::move(rest), chosen.features());
 }
 
 }  // namespace multilabel::detail

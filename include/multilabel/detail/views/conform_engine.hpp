@@ -29,6 +29,11 @@ class schema_match {
         absent.push_back(concat("'", wanted.name(j), "'"));
         continue;
       }
+      if (given.is_text(found) != wanted.is_text(j)) {
+        fail<invalid_input>("features: column '", wanted.name(j), "' holds text ",
+                            wanted.is_text(j) ? "in the model but not here" : "here but not in the model",
+                            "; read the file with the model's schema");
+      }
       source_.push_back(found);
       target_[found] = static_cast<int>(j);
       codes_[found] = recode(wanted.name(j), given.categories(found), wanted.categories(j));
@@ -129,6 +134,9 @@ MULTILABEL_ENGINE feature_view conform(const feature_view& x, const schema& want
     data.may_have_missing = true;
     return access::make<feature_view>(mapped(std::move(data), std::move(match), wanted));
   }
+  refuse_text(x.schema());
+  if (wanted.has_text())
+    fail<invalid_input>("features: the model reads text, which a matrix cannot hold; see with_text");
   if (x.cols() != wanted.size()) {
     fail<invalid_input>("features: there are ", x.cols(), " columns but the model was trained on ", wanted.size());
   }

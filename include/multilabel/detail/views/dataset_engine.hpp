@@ -18,9 +18,10 @@ MULTILABEL_ENGINE dataset::dataset(detail::labelled_rows rest, feature_view feat
 }
 
 MULTILABEL_ENGINE dataset dataset::selected(std::span<const Index> chosen) const {
-  detail::labelled_rows kept{rest_->labels.select_rows(chosen), id_name(), detail::select_values(ids(), chosen)};
-  if (kept.labels.has_unknown()) kept.objection = rest_->objection;
-  return {std::move(kept), features_.select_rows(chosen)};
+  detail::labelled_rows rest{rest_->labels.select_rows(chosen), id_name(), detail::select_values(ids(), chosen)};
+  if (rest.labels.has_unknown()) rest.objection = rest_->objection;
+  for (const kept_column& each : kept()) rest.kept.push_back({each.name, detail::select_values(each.cells, chosen)});
+  return {std::move(rest), features_.select_rows(chosen)};
 }
 
 }  // namespace multilabel

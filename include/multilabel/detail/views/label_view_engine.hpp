@@ -37,6 +37,7 @@ MULTILABEL_ENGINE std::shared_ptr<const row_details> settled(row_details details
   details.every_label.resize(std::count(unknown.begin(), unknown.end(), row_details::all_labels) > 0 ? labels : 0);
   std::iota(details.every_label.begin(), details.every_label.end(), 0);
   if (unknown.empty()) details.unknown = {};
+  if (details.unseen.labels.empty()) details.unseen = {};
   if (are_ones) details.weights = std::vector<double>();
   if (unknown.empty() && are_ones) details.lines = std::vector<Index>();
   return std::make_shared<const row_details>(std::move(details));
@@ -48,7 +49,9 @@ MULTILABEL_ENGINE row_details select_details(const row_details& all, std::span<c
           .groups = select_values(all.groups, chosen),
           .times = select_values(all.times, chosen),
           .lines = select_values(all.lines, chosen),
-          .file = all.file};
+          .file = all.file,
+          .unseen = all.unseen.labels.empty() ? label_lists() : all.unseen.select(chosen),
+          .unseen_names = all.unseen_names};
 }
 
 }  // namespace detail
@@ -62,7 +65,7 @@ MULTILABEL_ENGINE label_view label_view::labels_at(std::span<const Index> chosen
   multilabel::schema names = schema_.select(chosen);
   detail::label_lists subset;
   detail::row_details details = *details_;
-  details.unknown = {};
+  details.unknown = details.unseen = {};
   for (Index i = 0; i < rows(); ++i) {
     for (int k = 0; k < names.size(); ++k) {
       if ((*this)(i, chosen[k])) subset.labels.push_back(k);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -58,6 +59,9 @@ struct row_details {
   std::string file = {};
   /// 0, 1, 2, ..., if some row has `all_labels`.
   std::vector<int> every_label = {};
+  /// The labels of test rows that training never saw, as positions among their names.
+  label_lists unseen = {};
+  std::shared_ptr<const std::vector<std::string>> unseen_names = {};
 
   /// Whether groups or times decide which rows are held out together.
   [[nodiscard]] bool steer_folds() const { return !groups.empty() || !times.empty(); }
