@@ -165,9 +165,11 @@ TEST(Csv, WarnsOfTwoUnicodeSpellingsOfACategory) {
   };
   EXPECT_TRUE(with("caf\u00E9", "cafe\u0301").is_one_with({"'x'", "NFKC"}));
   EXPECT_TRUE(with("\uFF21\uFF5A", "Az").is_one_with({"'Az'", "NFKC"}));
-  EXPECT_TRUE(with("caf\u00E9", "caf\u00E8").messages.empty());
-  EXPECT_TRUE(with("cafe\u0301", "cafe\u0300").messages.empty());
-  EXPECT_TRUE(with("cafe\u0301", "cafe").messages.empty());
+  EXPECT_TRUE(with("caf\u00E9", "caf\u00E8").is_one_with({"spell them alike"}));
+  EXPECT_TRUE(with("cafe\u0301", "cafe").is_one_with({"'cafe'"}));
+  EXPECT_TRUE(with("\uFF76", "\u30AB").is_one_with({"NFKC"}));
+  EXPECT_TRUE(with("caf\u00E9", "caf\u00F4").messages.empty());
+  EXPECT_TRUE(with("\u30AB", "\u30AC").messages.empty());
 }
 
 TEST(Csv, WarnsOfSlipsThatItCannotMend) {

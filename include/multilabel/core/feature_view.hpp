@@ -41,7 +41,7 @@ struct feature_data {
 
   /// The text that `cell` stands for; empty if it is missing.
   [[nodiscard]] std::string_view text_at(double cell) const {
-    return std::isnan(cell) ? std::string_view() : (*texts)[static_cast<std::size_t>(cell)];
+    return std::isnan(cell) || !texts ? std::string_view() : (*texts)[static_cast<std::size_t>(cell)];
   }
 };
 
@@ -130,6 +130,18 @@ inline bool check_cells(const feature_data& data, const schema& columns, bool al
   return missing;
 }
 
+/// Throws unless every cell of the text columns is missing, as it must be in a matrix.
+template <class = void>
+void check_no_texts(const feature_data& data, const schema& columns) {
+  row_buffer buffer;
+  for (Index i = 0; i < data.rows; ++i) {
+    data.source->read(i, buffer).for_each([&](Index j, double value) {
+      if (!columns.is_text(j) || std::isnan(value)) return;
+      fail<invalid_input>("features: a matrix cannot hold the text '", columns.name(j), "'; add that by with_text");
+    });
+  }
+}
+
 }  // namespace detail
 
 /// The features of some rows: numbers, categories, texts and missing cells, dense or sparse, with their schema.
@@ -151,7 +163,7 @@ class feature_view {
     if (columns.size() != cols()) {
       detail::fail<invalid_input>("features: the matrix has ", cols(), " columns but the schema has ", columns.size());
     }
-    if (columns.has_text()) detail::fail<invalid_input>("features: a matrix cannot hold text; add that by with_text");
+    if (columns.has_text()) detail::check_no_texts(data_, columns);
     data_.schema = std::move(columns);
     data_.may_have_missing = detail::check_cells(data_, data_.schema, true);
   }

@@ -122,7 +122,7 @@ class label_view {
   [[nodiscard]] bool has_unknown() const { return !details_->unknown.labels.empty(); }
 
   /// The labels of test row `i` that the training data lack, as increasing positions in `unseen_names()`. They are no
-  /// columns, so no model predicts them, and the measures at k count them as missed. `select_labels` drops them.
+  /// columns, so no model predicts them, and the measures count them as missed. `select_labels` drops them.
   [[nodiscard]] std::span<const int> unseen(Index i) const {
     return has_unseen() ? details_->unseen[i] : std::span<const int>();
   }

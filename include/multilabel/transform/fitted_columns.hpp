@@ -32,17 +32,18 @@ struct codec<opaque<column_steps>> {
 
 }  // namespace detail
 
-/// A fitted encoder or scaler. Its results are numeric and have no missing cell.
+/// A fitted encoder or scaler. Its results are numeric and have no missing cell, unless it is a `text_encoder`.
 ///
-/// It first gives each category of a feature with more than two a column of its own, as `output_schema()` names them.
-/// A method's own scaler leaves out the empty columns of very wide, sparse features; the others keep their names.
-/// Column j then becomes (x - shifts()[j]) * scales()[j], where x is fills()[j] if the cell is missing. Rank scaling
-/// finally passes it through ranks(j).
+/// It first puts the terms of any text after the other columns, and leaves their values as they are. It gives each
+/// category of a feature with more than two a column of its own, as `output_schema()` names them. A method's own scaler
+/// leaves out the empty columns of very wide, sparse features; the others keep their names. Column j then becomes (x -
+/// shifts()[j]) * scales()[j], where x is fills()[j] if the cell is missing. Rank scaling finally passes it through
+/// ranks(j).
 class fitted_columns {
  public:
   static constexpr std::string_view tag = "columns";
 
-  /// A view that maps the rows of `x` as they are read: it copies nothing, and sparse rows stay sparse.
+  /// A view that maps the rows of `x` as they are read: it stores only the terms of texts, and sparse rows stay sparse.
   [[nodiscard]] feature_view transform(const feature_view& x, const context& run = {}) const { return apply(x, run); }
 
   [[nodiscard]] const schema& input_schema() const { return input_; }

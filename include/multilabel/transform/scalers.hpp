@@ -35,7 +35,8 @@ void list_scaler(List& list, scaling& kind) {
 MULTILABEL_ENGINE fitted_columns fit_columns(const feature_view& x, scaling kind, bool counts_as_scaled,
                                              const context& run, std::span<const double> weights = {});
 
-/// The same for a method's own use, without the empty columns of very wide, sparse features.
+/// The same for a method's own use, without the empty columns of very wide, sparse features. Under rank scaling the
+/// filled cells count among the values, and so get a rank of their own.
 MULTILABEL_ENGINE fitted_columns fit_used_columns(const feature_view& x, scaling kind, const context& run,
                                                   std::span<const double> weights = {});
 

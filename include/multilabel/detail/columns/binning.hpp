@@ -77,6 +77,7 @@ template <closed_end End>
 void bin_columns(const feature_view& x, std::span<const int> classes, cut_function policy, const context& run,
                  function_ref<void(Index, column_bins<End>, std::span<const value_tally>)> visit) {
   const schema& features = x.schema();
+  refuse_text(features);
   tally_columns(x, classes, run, [&](Index j, std::span<const value_tally> tallies) {
     column_bins<End> own{.cuts = checked_cuts(policy, tallies, features, j), .is_nominal = features.is_nominal(j)};
     own.bins = own.is_nominal ? std::ssize(features.categories(j)) : std::ssize(own.cuts) + 1;

@@ -158,7 +158,8 @@ select_step drop_low_scores(const std::vector<double>& scores, Index zeros, doub
 
 MULTILABEL_ENGINE fitted_selection select_by_covariance(const feature_view& x, const label_view& y, double sigmas,
                                                         const context& run, const fitted_columns* scaler) {
-  const bool is_ready = data_of(x).is_scaled && !data_of(x).may_have_missing && !has_nominal(x.schema());
+  const bool is_ready =
+      data_of(x).is_scaled && !data_of(x).may_have_missing && !has_nominal(x.schema()) && !x.schema().has_text();
   const fitted_columns encoder =
       is_ready ? unchanged(x.schema()) : fit_columns(x, scaling::none, false, run, y.weights());
   const used_columns among = scaler != nullptr ? access::steps(*scaler).used : used_columns();

@@ -123,6 +123,7 @@ std::vector<Index> columns_of_many_values(const feature_view& x, const column_su
   }
   std::vector<Index> columns;
   for (Index j = 0; j < x.cols(); ++j) {
+    if (x.schema().kind(j) == column_kind::term) continue;  // which no scaler squeezes
     if (has_inner[j] != 0 || (x.is_sparse() && is_inside(j, background(x)[j]))) columns.push_back(j);
   }
   return columns;

@@ -16,16 +16,26 @@ MULTILABEL_ENGINE fitted_columns::fitted_columns(schema input, schema output,
       output_(std::move(output)),
       steps_(std::move(all_steps)),
       counts_as_scaled_(counts_as_scaled) {
-  detail::expect_consistent(steps_->outputs(input_.size()) == output_.size(), "the width of transformed features");
+  steps_->text.expect_fit(input_);
+  const schema others = input_.has_text() ? input_.select(detail::columns_where_text(input_, false)) : input_;
+  detail::expect_consistent(
+      !output_.has_text() && steps_->outputs(others.size() + steps_->text.size()) == output_.size(),
+      "the width of transformed features");
   const auto* const encoder = steps_->find<detail::one_hot_step>();
-  detail::expect_consistent(encoder == nullptr || (steps_->used.are_all() && encoder->fits(input_)),
+  detail::expect_consistent(encoder == nullptr || (steps_->used.are_all() && encoder->fits(others)),
                             "the categories of an encoder");
 }
 
 MULTILABEL_ENGINE feature_view fitted_columns::apply(const feature_view& x, const context& run) const {
-  detail::feature_data data = detail::data_of(detail::conform(x, input_, run));
+  const feature_view rows = detail::conform(x, input_, run);
+  detail::feature_data data =
+      input_.has_text() ? detail::rows_with_terms<>::of(steps_->text, rows, run) : detail::data_of(rows);
+  if (steps_->steps.empty() && !counts_as_scaled_) {  // a `text_encoder`, which leaves the other cells as they are
+    data.schema = output_;
+    return detail::access::make<feature_view>(std::move(data));
+  }
   const bool fills_missing = steps_->find<detail::affine_step>() != nullptr;
-  if (data.may_have_missing && !fills_missing) detail::check_cells(data, input_, false);
+  if (data.may_have_missing && !fills_missing) detail::check_cells(data, data.schema, false);
   data = detail::column_steps::applied(std::move(data), steps_.shared(), output_);
   data.may_have_missing = false;
   data.is_scaled = data.is_scaled || counts_as_scaled_;
@@ -35,7 +45,10 @@ MULTILABEL_ENGINE feature_view fitted_columns::apply(const feature_view& x, cons
 MULTILABEL_ENGINE Index fitted_columns::source(Index j) const {
   detail::check_positions({&j, 1}, output_.size(), "column");
   const auto* const encoder = steps_->find<detail::one_hot_step>();
-  return encoder ? encoder->source(j) : steps_->used.original(j);
+  const Index place = encoder ? encoder->source(j) : steps_->used.original(j);
+  if (!input_.has_text()) return place;
+  const std::vector<Index> others = detail::columns_where_text(input_, false);
+  return place < std::ssize(others) ? others[place] : steps_->text.describe(input_, place - std::ssize(others)).first;
 }
 
 MULTILABEL_ENGINE std::span<const double> fitted_columns::fills() const {

@@ -36,7 +36,7 @@ class one_hot_step {
   /// Whether each column that it widens has that many categories, so that a cell is a place among its columns.
   [[nodiscard]] bool fits(const schema& input) const {
     for (Index j = 0; j < std::ssize(widths_); ++j) {
-      if (widths_[j] > 1 && widths_[j] != std::ssize(input.categories(j))) return false;
+      if (widths_[j] > 1 && (j >= input.size() || widths_[j] != std::ssize(input.categories(j)))) return false;
     }
     return true;
   }

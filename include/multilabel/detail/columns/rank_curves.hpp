@@ -72,9 +72,12 @@ curve rank_curve(ranked_cells cells, double common, double repeats) {
   return ranks;
 }
 
-/// A curve for each column of `x`, from the cells that are not missing.
+/// A curve for each column of `x`, from the cells that are not missing. If there are `fills`, a missing cell counts as
+/// that of its column.
 template <class = void>
-curve_step rank_curves(const feature_view& x, std::span<const double> weights, const context& run) {
+curve_step rank_curves(const feature_view& x, std::span<const double> weights, const context& run,
+                       std::span<const double> fills = {}) {
+  const auto or_fill = [&](Index j, double value) { return std::isnan(value) && !fills.empty() ? fills[j] : value; };
   // A column's values are freed as its curve is made, which has two numbers for each of at most 4,096 of them.
   const double points = std::min(data_of(x).stored, area(x.cols(), 4096));
   const double bytes_per_cell = (x.is_sparse() ? 12 : 8) * (weights.empty() ? 1 : 2);
@@ -89,6 +92,7 @@ curve_step rank_curves(const feature_view& x, std::span<const double> weights, c
     total += weight;
     reader.stored(i).for_each([&](Index j, double value) {
       columns[j].stored += weight;
+      value = or_fill(j, value);
       if (std::isnan(value)) return;
       columns[j].values.push_back(value);
       if (!weights.empty()) columns[j].weights.push_back(weight);
@@ -96,7 +100,7 @@ curve_step rank_curves(const feature_view& x, std::span<const double> weights, c
   }
   curve_step step{std::vector<curve>(x.cols())};
   parallel_for(run, {.count = x.cols(), .work = 50 * data_of(x).stored}, [&](Index j, const worker&) {
-    const double common = x.is_sparse() ? background(x)[j] : 0;
+    const double common = x.is_sparse() ? or_fill(j, background(x)[j]) : 0;
     const double repeats = std::isnan(common) ? 0 : total - columns[j].stored;
     step.curves[j] = rank_curve(std::move(columns[j]), common, repeats);
   });

@@ -25,7 +25,7 @@ MULTILABEL_ENGINE schema add_encoding(const schema& input, column_steps& steps) 
   std::vector<int> widths(input.size(), 1);
   for (Index j = 0; j < input.size(); ++j) {
     if (input.categories(j).size() <= 2) {
-      encoded.push_back({names[j]});
+      encoded.push_back({.name = names[j], .kind = input.kind(j)});
       continue;
     }
     widths[j] = static_cast<int>(input.categories(j).size());
@@ -44,15 +44,37 @@ MULTILABEL_ENGINE schema add_encoding(const schema& input, column_steps& steps) 
   return schema(std::move(encoded));
 }
 
+/// Makes the steps pass on the values of terms, whose rows have length 1 already.
+MULTILABEL_ENGINE void spare_terms(const schema& output, affine_step& affine, curve_step& ranks) {
+  for (Index j = 0; output.has_names() && j < output.size(); ++j) {
+    if (output.kind(j) != column_kind::term) continue;
+    affine.shift[j] = 0;
+    affine.scale[j] = 1;
+    if (!ranks.curves.empty()) ranks.curves[j] = {{0, 1}, {0, 1}};
+  }
+}
+
+/// `x` with terms for its texts, whose vocabularies `steps` gets.
+MULTILABEL_ENGINE feature_view add_terms(const feature_view& x, column_steps& steps, const context& run) {
+  std::vector<float_rows> unused;
+  steps.text = text_columns<>(x, true, unused, run);
+  unused.clear();
+  feature_data data = rows_with_terms<>::of(steps.text, x, run);
+  data.schema = schema_with_terms(steps.text, x.schema(), run);
+  return access::make<feature_view>(std::move(data));
+}
+
 /// `fit_columns` on the `used` columns of `x`.
 MULTILABEL_ENGINE fitted_columns fit_steps(const feature_view& x, used_columns used, scaling kind,
-                                           bool counts_as_scaled, const context& run, std::span<const double> weights) {
+                                           bool counts_as_scaled, const context& run, std::span<const double> weights,
+                                           bool ranks_filled_cells = false) {
   if (x.rows() == 0) fail<invalid_input>("fit: there are no rows to learn from");
   if (!weights.empty() && std::ssize(weights) != x.rows()) {
     fail<invalid_input>("fit: the features have ", x.rows(), " rows but the labels have ", weights.size());
   }
   feature_view encoded = used.view(x);
   column_steps steps{.used = std::move(used)};
+  if (x.schema().has_text()) encoded = add_terms(x, steps, run);
   const schema output = add_encoding(encoded.schema(), steps);
   if (const auto* const encoder = steps.find<one_hot_step>()) {
     encoded = access::make<feature_view>(
@@ -75,8 +97,12 @@ MULTILABEL_ENGINE fitted_columns fit_steps(const feature_view& x, used_columns u
       affine.scale[j] = std::isnormal(unit) ? 1 / unit : 0;
     }
   }
+  curve_step ranks;
+  if (kind == scaling::rank)
+    ranks = rank_curves(encoded, weights, run, ranks_filled_cells ? summary.mean : std::span<const double>());
+  spare_terms(output, affine, ranks);
   steps.steps.emplace_back(std::move(affine));
-  if (kind == scaling::rank) steps.steps.emplace_back(rank_curves(encoded, weights, run));
+  if (kind == scaling::rank) steps.steps.emplace_back(std::move(ranks));
   return access::make<fitted_columns>(x.schema(), output, opaque(std::move(steps)), counts_as_scaled);
 }
 
@@ -87,14 +113,14 @@ MULTILABEL_ENGINE fitted_columns fit_columns(const feature_view& x, scaling kind
 
 MULTILABEL_ENGINE fitted_columns fit_used_columns(const feature_view& x, scaling kind, const context& run,
                                                   std::span<const double> weights) {
-  return fit_steps(x, used_columns::of(x), kind, true, run, weights);
+  return fit_steps(x, used_columns::of(x), kind, true, run, weights, true);
 }
 
 MULTILABEL_ENGINE fitted_columns fit_input(const feature_view& x, scaling kind, const context& run,
                                            std::span<const double> weights) {
   const feature_data& data = data_of(x);
   used_columns used = used_columns::of(x);
-  if (data.is_scaled && used.are_all() && !data.may_have_missing && !has_nominal(x.schema()))
+  if (data.is_scaled && used.are_all() && !data.may_have_missing && !has_nominal(x.schema()) && !x.schema().has_text())
     return unchanged(x.schema());
   return fit_steps(x, std::move(used), data.is_scaled ? scaling::none : kind, true, run, weights);
 }

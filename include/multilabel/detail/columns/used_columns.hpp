@@ -26,7 +26,7 @@ class used_columns {
   template <class = void>
   static used_columns of(const feature_view& x) {
     constexpr Index few_columns = 4096;
-    if (!x.is_sparse() || x.cols() <= few_columns || has_nominal(x.schema())) return {};
+    if (!x.is_sparse() || x.cols() <= few_columns || has_nominal(x.schema()) || x.schema().has_text()) return {};
     bit_set is_used(words_for(x.cols()));
     is_used[0] = bit_at(0);  // always, since a sparse view needs a column
     row_reader reader(x);

@@ -31,6 +31,7 @@ class design_matrix {
   };
 
   design_matrix(const feature_view& x, const context& run) : layout_(x) {
+    refuse_text(x.schema());
     require_memory(run, expected_layout<Scalar>(x, run).building_bytes(), concat("the solver's copy of ", describe()),
                    "use fewer rows or features");
     const std::vector<int> full = choose_origin(x);

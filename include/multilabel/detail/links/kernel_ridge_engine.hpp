@@ -15,6 +15,7 @@ namespace multilabel::detail {
 /// `x`, if it has neither categories nor missing cells.
 MULTILABEL_ENGINE feature_view plain_numbers(feature_view x) {
   constexpr std::string_view mend = "; put a scaler before kernel_ridge, in a pipeline";
+  refuse_text(x.schema());
   for (Index j = 0; x.schema().has_names() && j < x.cols(); ++j) {
     if (x.schema().is_nominal(j)) fail<invalid_input>("features: column '", x.schema().name(j), "' is nominal", mend);
   }

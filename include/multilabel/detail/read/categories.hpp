@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include <multilabel/detail/base/name_index.hpp>
 #include <multilabel/detail/base/parse_number.hpp>
+#include <multilabel/detail/base/unicode.hpp>
 #include <multilabel/detail/read/line_reader.hpp>
 #include <multilabel/detail/read/row_parser.hpp>
 #include <multilabel/detail/views/category_index.hpp>
@@ -60,59 +60,22 @@ class category_coder {
   Index first_unseen_line_ = 0;
 };
 
-/// Removes the first character of UTF-8 `text`, which is not empty, and returns it.
-constexpr std::string_view take_character(std::string_view& text) {
-  const std::string_view first = text.substr(0, std::max(1, std::countl_one(static_cast<unsigned char>(text[0]))));
-  text.remove_prefix(first.size());
-  return first;
-}
-
-/// A name as it looks, whichever way Unicode spells it.
-struct name_outline {
-  /// Full-width letters are plain ones, and each Latin letter with an accent is `accented`.
-  std::string text;
-  /// Whether the name has a full-width letter, or an accent that is a character of its own.
-  bool is_unusual = false;
-
-  explicit name_outline(std::string_view name) {
-    constexpr char accented = '\0';
-    while (!name.empty()) {
-      const std::string_view next = take_character(name);
-      const auto within = [&](std::string_view first, std::string_view last) { return next >= first && next <= last; };
-      if (within("\u0300", "\u036F") && !text.empty()) {
-        text.back() = accented;
-        is_unusual = true;
-      } else if (within("\uFF01", "\uFF5E") && next.size() == 3) {
-        // These stand in the order of ASCII from '!', 64 to each value of the second byte.
-        text += static_cast<char>('!' + 64 * (next[1] - '\xBC') + (next[2] - '\x81'));
-        is_unusual = true;
-      } else if (within("\u00C0", "\u024F") || within("\u1E00", "\u1EFF")) {
-        text += accented;
-      } else {
-        text += next;
-      }
-    }
-  }
-};
-
-/// Warns of the first of `names` that seems to be another of them in an unusual Unicode spelling.
+/// Warns of the first two of `names` that differ only in the width or the accents of their characters, or in a case
+/// that ASCII does not have.
 template <class = void>
-[[gnu::cold]] void review_outlines(std::span<const std::string> names, std::string_view what,
-                                   const line_reader& lines) {
-  name_index unusual;
+[[gnu::cold]] void review_accents(std::span<const std::string> names, std::string_view what, const line_reader& lines) {
+  if (std::all_of(names.begin(), names.end(), all_ascii)) return;
+  name_index plain;
   std::vector<std::string_view> written;
   for (const std::string& name : names) {
-    const name_outline outline(name);
-    if (outline.is_unusual && unusual.add(outline.text) == std::ssize(written)) written.emplace_back(name);
-  }
-  if (written.empty()) return;
-  for (const std::string& name : names) {
-    const name_outline outline(name);
-    const int twin = unusual.find(outline.text);
-    if (outline.is_unusual || twin == name_index::absent) continue;
-    lines.warn_at(0, shown(name), " and ", shown(written[twin]), " count as different ", what,
-                  "; if they are one, normalise the file's Unicode to the form NFKC");
-    return;
+    const int twin = plain.add(plain_spelling(name));
+    if (twin == std::ssize(written)) {
+      written.emplace_back(name);
+    } else if (!all_ascii(name) || !all_ascii(written[twin])) {
+      lines.warn_at(0, shown(written[twin]), " and ", shown(name), " count as different ", what,
+                    "; if they are one, spell them alike, or normalise the file's Unicode to the form NFKC");
+      return;
+    }
   }
 }
 
@@ -120,7 +83,7 @@ template <class = void>
 template <class = void>
 [[gnu::cold]] void review_spellings(std::span<const std::string> names, std::string_view what,
                                     const line_reader& lines) {
-  review_outlines(names, what, lines);
+  review_accents(names, what, lines);
   name_index spellings;
   for (const std::string& name : names) {
     // Signs and gaps tell numbers apart, and grades such as A and A-.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+#include <multilabel/detail/base/unicode.hpp>
 #include <multilabel/detail/base/words.hpp>
 #include <multilabel/io/read_options.hpp>
 
@@ -19,19 +19,9 @@ constexpr bool all_ascii(std::string_view text) {
 }
 
 constexpr bool is_utf8(std::string_view text) {
-  constexpr std::array<char32_t, 4> lowest{0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    if (lead < 0x80) continue;
-    const auto followers = static_cast<unsigned>(std::countl_one(lead) - 1);
-    if (followers < 1 || followers > 3 || text.size() - at < followers) return false;
-    char32_t code = lead & (0x3FU >> followers);
-    for (const char c : text.substr(at, followers)) {
-      if ((static_cast<unsigned char>(c) & 0xC0U) != 0x80) return false;
-      code = (code << 6U) | (static_cast<unsigned char>(c) & 0x3FU);
-    }
-    if (code < lowest[followers] || code > 0x10FFFF || is_surrogate(code)) return false;
-    at += followers;
+  while (!text.empty()) {
+    const bool is_plain = is_ascii(text.front());
+    if (take_code(text) == ' ' && !is_plain) return false;
   }
   return true;
 }

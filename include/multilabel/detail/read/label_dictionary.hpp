@@ -40,7 +40,7 @@ class label_dictionary {
       lines_->check_limit(label + 1, request_->options.max_labels, "labels", "max-labels");
     } else if (!std::exchange(has_warned_, true)) {
       lines_->warn_at(line, "the file has labels that the training data lack, such as ", shown(name),
-                      "; they cannot be predicted, and count only in the measures at k");
+                      "; they cannot be predicted, and count as missed");
     }
     return label;
   }

@@ -20,6 +20,13 @@ inline std::uint64_t cell_bits(double value) {
   return std::isnan(value) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(value + 0.0);
 }
 
+/// FNV-1a, which unlike `std::hash` is the same everywhere.
+inline std::uint64_t text_bits(std::string_view text) {
+  std::uint64_t bits = 0xcbf29ce484222325U;
+  for (const char c : text) bits = (bits ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+  return bits;
+}
+
 /// For each row, a 64-bit hash of its cells in the columns before `end`. It is a sum over the cells, so the difference
 /// of two such hashes is a hash of the columns between their ends.
 template <class = void>
@@ -35,7 +42,8 @@ std::vector<std::uint64_t> row_hashes(const feature_view& x, Index end) {
     reader.stored(i).for_each([&](Index j, double value) {
       // A sparse row may or may not store a cell that equals the background.
       if (j >= end || (!unstored.empty() && value == unstored[j])) return;
-      sum += random_stream(salts[j] ^ cell_bits(value)).next();
+      const std::uint64_t bits = x.schema().is_text(j) ? text_bits(data_of(x).text_at(value)) : cell_bits(value);
+      sum += random_stream(salts[j] ^ bits).next();
     });
     hashes[i] = sum;
   }

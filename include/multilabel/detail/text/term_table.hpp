@@ -1,0 +1,107 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <multilabel/core/index.hpp>
+#include <multilabel/detail/text/tokens.hpp>
+
+namespace multilabel::detail {
+
+/// Distinct terms, numbered in the order of their arrival. Unlike a `name_index` it keeps no string for each, and most
+/// terms are short enough to be found by one read of memory.
+template <class = void>
+class term_table {
+ public:
+  static constexpr int absent = -1;
+
+  /// With room for `expected` terms.
+  explicit term_table(Index expected = 0)
+      : slots_(std::bit_ceil(static_cast<std::size_t>(expected + expected / 2 + 2))) {}
+
+  [[nodiscard]] Index size() const { return std::ssize(kinds_); }
+  [[nodiscard]] term_kind kind(Index term) const { return kinds_[term]; }
+
+  [[nodiscard]] std::string_view spelling(Index term) const {
+    return {spellings_.data() + starts_[term], starts_[term + 1] - starts_[term]};
+  }
+
+  /// The number of a term, or `absent`.
+  [[nodiscard]] int find(term_kind of_kind, std::string_view text) const {
+    return slots_[place_of(key_of(of_kind, text), text)].term;
+  }
+
+  /// The number of a term, which is added if it is new.
+  int add(term_kind of_kind, std::string_view text) {
+    const std::uint64_t key = key_of(of_kind, text);
+    slot& found = slots_[place_of(key, text)];
+    if (found.term != absent) return found.term;
+    const auto term = static_cast<int>(size());
+    found = {key, term};
+    kinds_.push_back(of_kind);
+    starts_.push_back(spellings_.append(text).size());
+    if (3 * kinds_.size() > 2 * slots_.size()) grow();
+    return term;
+  }
+
+  [[nodiscard]] double heap_bytes() const {
+    return static_cast<double>(sizeof(slot) * slots_.size() + sizeof(std::size_t) * starts_.capacity() +
+                               kinds_.capacity() + spellings_.capacity());
+  }
+
+ private:
+  struct slot {
+    std::uint64_t key = 0;
+    int term = absent;
+  };
+
+  static constexpr std::size_t longest_in_key = 7;
+
+  /// The lowest byte has the kind and the length. The others are the term itself if it fits, and else its hash.
+  static std::uint64_t key_of(term_kind of_kind, std::string_view text) {
+    std::uint64_t bytes = 0;
+    if (text.size() > longest_in_key) {
+      bytes = std::hash<std::string_view>{}(text);
+    } else {
+      for (const char c : text) bytes = (bytes << 8U) | static_cast<unsigned char>(c);
+    }
+    return (bytes << 8U) | (std::min(text.size(), longest_in_key + 1) << 2U) | static_cast<std::uint64_t>(of_kind);
+  }
+
+  /// Fibonacci hashing, and then linear probing.
+  [[nodiscard]] std::size_t first_place(std::uint64_t key) const {
+    return static_cast<std::size_t>(((key ^ (key >> 29U)) * 0x9e3779b97f4a7c15U) >>
+                                    (64 - std::countr_zero(slots_.size())));
+  }
+
+  [[nodiscard]] std::size_t place_of(std::uint64_t key, std::string_view text) const {
+    for (std::size_t place = first_place(key);; place = (place + 1) & (slots_.size() - 1)) {
+      const slot& here = slots_[place];
+      if (here.term == absent) return place;
+      if (here.key == key && (text.size() <= longest_in_key || spelling(here.term) == text)) return place;
+    }
+  }
+
+  void grow() {
+    std::vector<slot> old(2 * slots_.size());
+    old.swap(slots_);
+    for (const slot& each : old) {
+      if (each.term == absent) continue;
+      std::size_t place = first_place(each.key);
+      while (slots_[place].term != absent) place = (place + 1) & (slots_.size() - 1);
+      slots_[place] = each;
+    }
+  }
+
+  std::vector<slot> slots_;
+  std::vector<term_kind> kinds_;
+  std::vector<std::size_t> starts_ = {0};
+  std::string spellings_;
+};
+
+}  // namespace multilabel::detail
