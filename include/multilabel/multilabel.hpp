@@ -11,6 +11,7 @@
 #include <multilabel/chains/pcc_fs.hpp>
 #include <multilabel/compose/any_learner.hpp>
 #include <multilabel/compose/binary_relevance.hpp>
+#include <multilabel/compose/blend.hpp>
 #include <multilabel/compose/decision.hpp>
 #include <multilabel/compose/ensemble.hpp>
 #include <multilabel/compose/option_search.hpp>
@@ -20,6 +21,8 @@
 #include <multilabel/core/instruction_set.hpp>
 #include <multilabel/core/jobs.hpp>
 #include <multilabel/core/memory.hpp>
+#include <multilabel/core/ranked_labels.hpp>
+#include <multilabel/core/text_features.hpp>
 #include <multilabel/core/version.hpp>
 #include <multilabel/io/model_file.hpp>
 #include <multilabel/io/read_dataset.hpp>
@@ -45,6 +48,9 @@
 #include <multilabel/statistics/friedman.hpp>
 #include <multilabel/statistics/post_hoc.hpp>
 #include <multilabel/statistics/srd.hpp>
+#include <multilabel/transform/text_encoder.hpp>
+#include <multilabel/trees/boosted_trees.hpp>
+#include <multilabel/trees/forest.hpp>
 #include <multilabel/validation/cross_validate.hpp>
 #include <multilabel/validation/read_folds.hpp>
 #include <multilabel/validation/stratified_folds.hpp>

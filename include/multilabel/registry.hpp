@@ -18,6 +18,7 @@
 #include <multilabel/compose/any_learner.hpp>
 #include <multilabel/compose/any_pipeline.hpp>
 #include <multilabel/compose/binary_relevance.hpp>
+#include <multilabel/compose/blend.hpp>
 #include <multilabel/compose/decision.hpp>
 #include <multilabel/compose/ensemble.hpp>
 #include <multilabel/compose/option_search.hpp>
@@ -38,6 +39,8 @@
 #include <multilabel/rules/ml_cba.hpp>
 #include <multilabel/rules/mmac.hpp>
 #include <multilabel/rules/rule_ensemble.hpp>
+#include <multilabel/trees/boosted_trees.hpp>
+#include <multilabel/trees/forest.hpp>
 
 namespace multilabel {
 

@@ -55,11 +55,15 @@ place place_of(const std::string& folder) {
        {"io", "detail/files", "detail/read"},
        {"coupling", "detail/coupling"},
        {"statistics", "detail/statistics"}},
-      {{"detail/solvers"}, {"transform", "detail/columns"}, {"validation", "detail/validation"}, {"detail/decide"}},
+      {{"detail/solvers"},
+       {"transform", "detail/columns", "detail/text"},
+       {"validation", "detail/validation"},
+       {"detail/decide"}},
       {{"learners", "detail/links", "detail/learners"}, {"detail/tuning"}},
       {{"compose", "detail/composing"}},
-      {{"chains", "label_sets", "ranking", "neighbours", "label_specific", "detail/methods"},
-       {"rules", "detail/rules", "detail/mining", "detail/trees"}},
+      {{"chains", "label_sets", "ranking", "neighbours", "label_specific", "detail/methods", "detail/label_tree"},
+       {"rules", "trees", "detail/rules", "detail/mining", "detail/trees"}},
+      {{"automatic", "detail/automatic"}},
       {{"registry", "detail/registry"}, {"multilabel"}}};
   for (int row = 0; row < std::ssize(rows); ++row) {
     for (const std::vector<std::string>& group : rows[row]) {

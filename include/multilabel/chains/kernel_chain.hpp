@@ -13,6 +13,7 @@
 #include <multilabel/detail/links/nearly_coupling.hpp>
 #include <multilabel/detail/links/saved_links.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/learners/held_out.hpp>
 #include <multilabel/learners/kernel_ridge.hpp>
 #include <multilabel/learners/logistic_regression.hpp>
 #include <multilabel/transform/scalers.hpp>
@@ -42,11 +43,12 @@ struct kernel_views;
 struct kernel_chain_parts {
   opaque<kernel_views> views;
   std::shared_ptr<const link_set> links;
+  held_out_scores held_out;
 };
 
 MULTILABEL_ENGINE kernel_chain_parts fit_kernel_chain(const link_learner& learner, const coupling_matrix& coupling,
                                                       const kernel_chain_options& options, const feature_view& x,
-                                                      const label_view& y, const context& run);
+                                                      const label_view& y, bool scores_held_out, const context& run);
 /// The network of `links` on the scores of `views`. Throws `file_error` unless all the parts fit each other.
 MULTILABEL_ENGINE link_network wire_kernel_chain(const signature& columns, const kernel_views& views,
                                                  std::shared_ptr<const link_set> links,
@@ -97,14 +99,15 @@ class kernel_chain_model : public detail::model_base {
   link_network network_;
 };
 
-/// The learner to choose when accuracy matters most. It averages `kernel_ridge` over two scalings of the features, and
-/// fits two rounds of links to the leave-one-out scores: the first calibrates each label, and the second corrects it
-/// by the labels that it is coupled to. The links thus learn from errors like those on new rows.
+/// The most accurate single learner on smooth, numeric features. It averages `kernel_ridge` over two scalings of the
+/// features, and fits two rounds of links to the leave-one-out scores: the first calibrates each label, and the second
+/// corrects it by the labels that it is coupled to. The links thus learn from errors like those on new rows.
 template <binary_learner Learner = logistic_regression<>, coupling_policy Coupling = strongest_coupling>
 class kernel_chain {
  public:
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
+  static constexpr bool gives_held_out_scores = true;
 
   explicit kernel_chain(kernel_chain_options options = {}) : kernel_chain(Learner{}, Coupling{}, options) {}
 
@@ -122,20 +125,32 @@ class kernel_chain {
     return copy;
   }
 
-  [[nodiscard]] kernel_chain_model<Learner> fit(const feature_view& all_x, const label_view& all_y,
-                                                const context& caller = {}) const {
+  [[nodiscard]] kernel_chain_model<Learner> fit(const feature_view& x, const label_view& y,
+                                                const context& run = {}) const {
+    return fit_model(x, y, false, run).model;
+  }
+
+  /// A held-out score is what the links make of the row's leave-one-out scores.
+  [[nodiscard]] held_out_fit<kernel_chain_model<Learner>> fit_with_held_out(const feature_view& x, const label_view& y,
+                                                                            const context& run = {}) const {
+    return fit_model(x, y, true, run);
+  }
+
+ private:
+  [[nodiscard]] held_out_fit<kernel_chain_model<Learner>> fit_model(const feature_view& all_x, const label_view& all_y,
+                                                                    bool scores_held_out, const context& caller) const {
     const context run = detail::with_pool(caller);
     const auto [x, y] = detail::telling_rows(all_x, all_y, run);
     detail::signature signature = detail::training_signature(x, y, run);
     coupling_matrix coupling = detail::fit_coupling(coupling_, y, run);
     detail::kernel_chain_parts parts =
-        detail::fit_kernel_chain(*detail::adapted(learner_), coupling, options_, x, y, run);
-    return detail::access::make<kernel_chain_model<Learner>>(std::move(signature), std::move(parts.views),
-                                                             detail::link_set_of<Learner>{std::move(parts.links)},
-                                                             std::move(coupling));
+        detail::fit_kernel_chain(*detail::adapted(learner_), coupling, options_, x, y, scores_held_out, run);
+    return {detail::access::make<kernel_chain_model<Learner>>(std::move(signature), std::move(parts.views),
+                                                              detail::link_set_of<Learner>{std::move(parts.links)},
+                                                              std::move(coupling)),
+            detail::among_all_rows(std::move(parts.held_out), all_y)};
   }
 
- private:
   Learner learner_;
   Coupling coupling_;
   kernel_chain_options options_;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <multilabel/compose/any_model.hpp>
+#include <multilabel/detail/composing/on_terms.hpp>
+#include <multilabel/learners/held_out.hpp>
 
 namespace multilabel {
 namespace detail {
@@ -14,6 +16,9 @@ class erased_learner {
  public:
   virtual ~erased_learner() = default;
   [[nodiscard]] virtual any_model fit(const feature_view& x, const label_view& y, const context& run) const = 0;
+  [[nodiscard]] virtual bool has_held_out_scores() const = 0;
+  [[nodiscard]] virtual held_out_fit<any_model> fit_with_held_out(const feature_view& x, const label_view& y,
+                                                                  const context& run) const = 0;
   [[nodiscard]] virtual std::shared_ptr<const erased_learner> with_seed(std::uint64_t seed) const = 0;
 };
 
@@ -24,11 +29,26 @@ class held_learner final : public erased_learner {
 
   [[nodiscard]] any_model fit(const feature_view& x, const label_view& y, const context& run) const override {
     check_accepted<Learner>(y);
-    if constexpr (has_schemas<model_t<Learner>>) {
-      return learner_.fit(x, y, run);
+    if constexpr (needs_terms<Learner>) {
+      const auto on_terms = [&](const feature_view& terms, const context& inner) { return fit(terms, y, inner); };
+      if (x.schema().has_text()) return fit_on_terms(on_terms, x, y, run);
+    }
+    if constexpr (!has_schemas<model_t<Learner>>) training_signature(x, y, run);
+    return erased(learner_.fit(x, y, run), x, y);
+  }
+
+  [[nodiscard]] bool has_held_out_scores() const override { return detail::has_held_out_scores(learner_); }
+
+  [[nodiscard]] held_out_fit<any_model> fit_with_held_out(const feature_view& x, const label_view& y,
+                                                          const context& run) const override {
+    if constexpr (held_out_multilabel_learner<Learner>) {
+      if (needs_terms<Learner> && x.schema().has_text()) return {fit(x, y, run), {}};
+      check_accepted<Learner>(y);
+      if constexpr (!has_schemas<model_t<Learner>>) training_signature(x, y, run);
+      auto fitted = learner_.fit_with_held_out(x, y, run);
+      return {erased(std::move(fitted.model), x, y), std::move(fitted.held_out)};
     } else {
-      signature columns = training_signature(x, y, run);
-      return {learner_.fit(x, y, run), std::move(columns.features), std::move(columns.labels)};
+      return {fit(x, y, run), {}};
     }
   }
 
@@ -37,6 +57,15 @@ class held_learner final : public erased_learner {
   }
 
  private:
+  static any_model erased(model_t<Learner> model, [[maybe_unused]] const feature_view& x,
+                          [[maybe_unused]] const label_view& y) {
+    if constexpr (has_schemas<model_t<Learner>>) {
+      return model;
+    } else {
+      return {std::move(model), x.schema(), y.schema()};
+    }
+  }
+
   Learner learner_;
 };
 
@@ -53,6 +82,7 @@ class any_learner {
  public:
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
+  static constexpr bool gives_held_out_scores = true;
 
   template <class Learner>
     requires(!std::same_as<Learner, any_learner>) && detail::fits<Learner>
@@ -61,6 +91,15 @@ class any_learner {
 
   [[nodiscard]] any_model fit(const feature_view& x, const label_view& y, const context& run = {}) const {
     return held_->fit(x, y, detail::without_repeated_warnings(run));
+  }
+
+  /// Whether the learner inside gives held-out scores.
+  [[nodiscard]] bool has_held_out_scores() const { return held_->has_held_out_scores(); }
+
+  /// If it does not, no row has one.
+  [[nodiscard]] held_out_fit<any_model> fit_with_held_out(const feature_view& x, const label_view& y,
+                                                          const context& run = {}) const {
+    return held_->fit_with_held_out(x, y, detail::without_repeated_warnings(run));
   }
 
   /// A plain copy if the learner inside draws no random numbers.

@@ -92,6 +92,8 @@ template <discretizer Discretizer = detail::named_discretizer, label_order_polic
           rule_order_policy RuleOrder = confidence_order>
 class ml_cba {
  public:
+  static constexpr bool needs_terms = true;
+
   explicit ml_cba(ml_cba_options options = {}) : ml_cba(Discretizer{}, options) {}
 
   explicit ml_cba(const Discretizer& policy, ml_cba_options options = {}) : ml_cba(policy, LabelOrder{}, options) {}

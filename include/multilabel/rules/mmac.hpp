@@ -47,6 +47,8 @@ MULTILABEL_ENGINE mmac_model fit_mmac(const mmac_options& options, cut_function 
 template <discretizer Discretizer = detail::named_discretizer>
 class mmac {
  public:
+  static constexpr bool needs_terms = true;
+
   explicit mmac(mmac_options options = {}) : mmac(Discretizer{}, options) {}
 
   explicit mmac(const Discretizer& policy, mmac_options options = {})

@@ -75,6 +75,7 @@ MULTILABEL_ENGINE rule_ensemble_model fit_rule_ensemble(const rule_ensemble_opti
 template <discretizer Discretizer = detail::named_discretizer>
 class rule_ensemble {
  public:
+  static constexpr bool needs_terms = true;
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 

@@ -49,9 +49,20 @@ MULTILABEL_ENGINE network_design design_on_scores(const coupling_matrix& couplin
 
 MULTILABEL_ENGINE feature_view no_features(Index rows) { return matrix<float>(rows, 0); }
 
+/// The chain's scores, from the mean scores of the two regressions.
+MULTILABEL_ENGINE Eigen::MatrixXd through_links(const link_network& network, Eigen::MatrixXd scores,
+                                                const context& run) {
+  Eigen::MatrixXd stretched(scores.rows(), scores.cols());
+  for (Index k = 0; k < scores.size(); ++k) stretched(k) = score_stretch * scores(k);
+  const Eigen::MatrixXd linked =
+      state_columns(access::wiring(network), network.outputs(), no_features(scores.rows()), run, &stretched);
+  for (Index k = 0; k < scores.size(); ++k) scores(k) = (2 * linked(k) + as_probability(scores(k))) / 3;
+  return scores;
+}
+
 MULTILABEL_ENGINE kernel_chain_parts fit_kernel_chain(const link_learner& learner, const coupling_matrix& coupling,
                                                       const kernel_chain_options& options, const feature_view& x,
-                                                      const label_view& y, const context& run) {
+                                                      const label_view& y, bool scores_held_out, const context& run) {
   matrix<float> held_out;  // the mean of the two regressions' leave-one-out scores
   // Both scalers come first, and then each regression is fitted beside all that the model already has.
   const fitted_columns scaler = fit_input(x, options.scaler, run, y.weights());
@@ -77,7 +88,12 @@ MULTILABEL_ENGINE kernel_chain_parts fit_kernel_chain(const link_learner& learne
   }
   const link_network network =
       fit_network(learner, design_on_scores(coupling), no_features(y.rows()), y, rest, std::move(scores));
-  return {opaque(std::move(views)), access::wiring(network).set};
+  kernel_chain_parts parts{opaque(std::move(views)), access::wiring(network).set, {}};
+  if (scores_held_out) {
+    const context inner = reserve_prediction(rest, y.rows(), y.cols(), 2 * sizeof(double));
+    parts.held_out = {indices(y.rows()), through_links(network, cells_as<double>(held_out), inner)};
+  }
+  return parts;
 }
 
 MULTILABEL_ENGINE link_network wire_kernel_chain(const signature& columns, const kernel_views& views,
@@ -99,15 +115,11 @@ MULTILABEL_ENGINE Eigen::MatrixXd kernel_chain_scores(const kernel_views& views,
                                                       const feature_view& x, const context& run) {
   const context inner = reserve_prediction(run, x.rows(), views.first.function.targets(), 2 * sizeof(double));
   Eigen::MatrixXd scores = views.first.function(views.first.input.transform(x, run), inner);
-  Eigen::MatrixXd stretched = views.second.function(views.second.input.transform(x, run), inner);
-  for (Index k = 0; k < scores.size(); ++k) {
-    scores(k) = (scores(k) + stretched(k)) / 2;
-    stretched(k) = score_stretch * scores(k);
+  {
+    const Eigen::MatrixXd second = views.second.function(views.second.input.transform(x, run), inner);
+    for (Index k = 0; k < scores.size(); ++k) scores(k) = (scores(k) + second(k)) / 2;
   }
-  const Eigen::MatrixXd linked =
-      state_columns(access::wiring(network), network.outputs(), no_features(x.rows()), inner, &stretched);
-  for (Index k = 0; k < scores.size(); ++k) scores(k) = (2 * linked(k) + as_probability(scores(k))) / 3;
-  return scores;
+  return through_links(network, std::move(scores), inner);
 }
 
 MULTILABEL_ENGINE double linear_share_of(const kernel_views& views) {

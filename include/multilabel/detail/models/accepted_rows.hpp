@@ -2,6 +2,7 @@
 
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <multilabel/core/concepts.hpp>
 #include <multilabel/detail/archive/object_codecs.hpp>
@@ -21,7 +22,7 @@ concept accepts_weights = requires { requires Part::accepts_weights; };
 
 /// The registered methods that accept both.
 inline constexpr std::string_view methods_for_any_rows =
-    "br, cc, ecc, cce, br-plus, pcc-fs, kernel-chain, rule-ensemble";
+    "auto, boosted-trees, forest, br, cc, ecc, cce, br-plus, pcc-fs, kernel-chain, rule-ensemble";
 
 /// Throws `invalid_input` if `y` has what `method` does not take. No name stands for a part of the user's own.
 MULTILABEL_ENGINE void check_rows(std::string_view method, const label_view& y, bool takes_unknown = false,
@@ -41,6 +42,8 @@ void check_accepted([[maybe_unused]] const label_view& y) {
 /// label, is left out before anything sees it, a scaler too. A label that no row knows counts as absent.
 MULTILABEL_ENGINE std::pair<feature_view, label_view> telling_rows(const feature_view& x, const label_view& y,
                                                                    const context& run);
+/// The places of those rows among all.
+MULTILABEL_ENGINE std::vector<Index> telling_places(const label_view& y);
 
 }  // namespace multilabel::detail
 

@@ -57,16 +57,20 @@ MULTILABEL_ENGINE label_view without_unheard_labels(const label_view& y, const c
   return access::with(y, std::move(details));
 }
 
+MULTILABEL_ENGINE std::vector<Index> telling_places(const label_view& y) {
+  std::vector<Index> rows;
+  for (Index i = 0; i < y.rows(); ++i) {
+    if (y.weight(i) != 0 && (!y.has_unknown() || std::ssize(y.unknown(i)) < y.cols())) rows.push_back(i);
+  }
+  return rows;
+}
+
 MULTILABEL_ENGINE std::pair<feature_view, label_view> telling_rows(const feature_view& x, const label_view& y,
                                                                    const context& run) {
   if (x.rows() != y.rows() || (!y.has_unknown() && y.weights().empty())) return {x, y};
-  std::vector<Index> rows;
+  const std::vector<Index> rows = telling_places(y);
   double total = 0;
-  for (Index i = 0; i < y.rows(); ++i) {
-    if (y.weight(i) == 0 || (y.has_unknown() && std::ssize(y.unknown(i)) == y.cols())) continue;
-    rows.push_back(i);
-    total += y.weight(i);
-  }
+  for (const Index i : rows) total += y.weight(i);
   if (rows.empty())
     fail<invalid_input>("fit: each row has the weight 0 or no known label, so none can be learned from");
   if (const double mean = total / static_cast<double>(rows.size()); mean < 0.1) {

@@ -29,13 +29,17 @@ MULTILABEL_ENGINE std::vector<registry_entry> list_methods() {
           "pcc-fs", "partial chains with feature selection: each label reads those that covary with it",
           score_kind::probability),
       method(
-          "kernel-chain", "kernel ridge regression, then links on its leave-one-out scores: the most accurate",
-          score_kind::probability,
+          "kernel-chain", "kernel ridge regression, then links on its leave-one-out scores", score_kind::probability,
           [](const kernel_chain_options& own, const strongest_coupling_options& coupling,
              const logistic_options& links) {
             return kernel_chain(logistic_regression(links), strongest_coupling(coupling), own);
           },
           kernel_chain_options{}, strongest_coupling_options{}, logistic_options{}),
+      plain_method<boosted_trees>("boosted-trees",
+                                  "gradient boosting of shallow trees, each of which serves all labels",
+                                  score_kind::probability),
+      plain_method<forest>("forest", "extremely randomised trees, each of which serves all labels",
+                           score_kind::probability),
       plain_method<ml_cba<>>("ml-cba", "association rules for a primary label and for the number of labels",
                              score_kind::other),
       plain_method<rule_ensemble<>>("rule-ensemble", "boosted rules whose weights add up to each label's log odds",

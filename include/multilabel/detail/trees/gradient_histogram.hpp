@@ -8,38 +8,10 @@
 #include <vector>
 
 #include <multilabel/detail/base/parallel.hpp>
-#include <multilabel/detail/kernels/simd.hpp>
 #include <multilabel/detail/trees/binned_rows.hpp>
+#include <multilabel/detail/trees/gradient_tile.hpp>
 
 namespace multilabel::detail {
-
-/// G = sum of (y - p) and H = sum of p (1 - p) over some rows, for eight labels, in one cache line. They are
-/// fixed-point numbers, so sums are exact: subtracting rows leaves no residue, and the order of adding does not matter.
-struct alignas(64) gradient_tile {
-  static constexpr Index lanes = 8;
-
-  std::array<std::int32_t, lanes> g = {};
-  std::array<std::int32_t, lanes> h = {};
-
-  gradient_tile& operator+=(const gradient_tile& other) {
-    const gradient_tile copy = other;  // rules out overlap, so that the loops vectorize
-    for (Index l = 0; l < lanes; ++l) g[l] += copy.g[l];
-    for (Index l = 0; l < lanes; ++l) h[l] += copy.h[l];
-    return *this;
-  }
-
-  gradient_tile& operator-=(const gradient_tile& other) {
-    const gradient_tile copy = other;
-    for (Index l = 0; l < lanes; ++l) g[l] -= copy.g[l];
-    for (Index l = 0; l < lanes; ++l) h[l] -= copy.h[l];
-    return *this;
-  }
-
-  friend gradient_tile operator-(const gradient_tile& a, const gradient_tile& b) { return gradient_tile(a) -= b; }
-};
-
-/// How many tiles hold `labels`. One more lane follows the labels; it has G = 0, and its H counts the rows.
-constexpr Index tiles_for(Index labels) { return groups_of(labels + 1, gradient_tile::lanes); }
 
 /// The sums of some rows, in all and for each slot of a `binned_rows`.
 template <class = void>
@@ -88,18 +60,9 @@ class gradient_histogram {
   static void add_rows(const binned_rows<>::group& group, std::span<const int> rows, const gradient_tile* values,
                        gradient_tile* sums) {
     simd::fastest().run<std::int32_t>([=, starts = group.starts.data(), slots = group.slots.data()]<class Pack>(Pack) {
-      constexpr Index packs = gradient_tile::lanes / Pack::size;
       for (Index k = 0; k < std::ssize(rows); ++k) {
         if (k + 8 < std::ssize(rows)) prefetch(slots + starts[rows[k + 8]]);
-        std::array<Pack, 2 * packs> own;
-        const auto part = [](auto& tile, Index p) { return &(p < packs ? tile.g : tile.h)[p % packs * Pack::size]; };
-#pragma GCC unroll 4
-        for (Index p = 0; p < 2 * packs; ++p) own[p] = load_as<Pack>(part(values[k], p));
-        for (Index cell = starts[rows[k]], end = starts[rows[k] + 1]; cell < end; ++cell) {
-          gradient_tile& sum = sums[slots[cell]];
-#pragma GCC unroll 4
-          for (Index p = 0; p < 2 * packs; ++p) store(part(sum, p), load_as<Pack>(part(sum, p)) + own[p]);
-        }
+        tile_packs<Pack>::loaded(values[k]).add_to(sums, {slots + starts[rows[k]], slots + starts[rows[k] + 1]});
       }
     });
   }

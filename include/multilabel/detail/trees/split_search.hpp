@@ -9,6 +9,7 @@
 
 #include <Eigen/Core>
 
+#include <multilabel/detail/trees/bin_sums.hpp>
 #include <multilabel/detail/trees/gradient_histogram.hpp>
 
 namespace multilabel::detail {
@@ -94,32 +95,25 @@ class split_scanner {
   bool sum_sides(Index f, Index tile, Real threshold) {
     const feature_bins& bins = table_.features()[f];
     const gradient_tile* const slots = histogram_.slots(tile) + table_.first_slot(f);
-    gradient_tile stored;
-    for (Index s = 0, count = bins.slots(); s < count; ++s) stored += slots[s];
+    const auto stored = stored_sums<gradient_tile>(bins, slots);
     if (tile + 1 == histogram_.tiles() && stored.h[criterion_.labels % gradient_tile::lanes] == 0) return false;
     const gradient_tile implied = histogram_.total(tile) - stored;
-    const auto bin = [&](Index b) -> const gradient_tile& {
-      return b == bins.implied ? implied : slots[bins.slot_of(b)];
-    };
-    gradient_tile present = histogram_.total(tile);
-    if (bins.has_missing) present -= bin(bins.bins);
+    const bin_sums sums(bins, slots, implied);
+    const gradient_tile present = histogram_.total(tile) - sums.missing();
     present_[tile] = present;
 
     const auto penalty = static_cast<Real>(criterion_.penalty);
-    const auto excess = [&](const gradient_tile& sums) -> floats {
-      return (to_floats(sums.g).square() / (to_floats(sums.h) + penalty) - threshold).max(Real{0});
+    const auto excess = [&](const gradient_tile& part) -> floats {
+      return (to_floats(part.g).square() / (to_floats(part.h) + penalty) - threshold).max(Real{0});
     };
     const Index splits = bins.splits();
     gradient_tile* const sides = sides_.data() + tile * splits;
     floats* const excesses = excess_.data();
-    gradient_tile sums;
-    for (Index s = 0; s < splits; ++s) {
-      if (bins.is_nominal) sums = {};
-      sums += bin(s);
-      sides[s] = sums;
-      excesses[2 * s] += excess(sums);
-      excesses[2 * s + 1] += excess(present - sums);
-    }
+    sums.for_each_split<gradient_tile>(0, splits, [&](Index s, const gradient_tile& first) {
+      sides[s] = first;
+      excesses[2 * s] += excess(first);
+      excesses[2 * s + 1] += excess(present - first);
+    });
     return true;
   }
 

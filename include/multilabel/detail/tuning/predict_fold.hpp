@@ -2,10 +2,14 @@
 
 #include <vector>
 
+#include <multilabel/detail/base/function_ref.hpp>
 #include <multilabel/detail/models/model_base.hpp>
 #include <multilabel/validation/folds.hpp>
 
 namespace multilabel::detail {
+
+/// A call of `predict_fold`, for an engine.
+using fold_predictor = function_ref<prediction(const folds& splits, Index fold, const context& run)>;
 
 /// The prediction for the test rows of a fold, by a model of its training rows.
 template <multilabel_learner Learner>
