@@ -19,6 +19,12 @@ struct account {
   context run;
   std::string text = {};
   json facts = json::object();
+  /// `--top`: how many terms, rules or features to show, in place of the usual number.
+  std::optional<Index> top = {};
+  /// `--label`: the one label that is of interest.
+  std::optional<Index> label = {};
+
+  [[nodiscard]] bool is_about(Index j) const { return !label || j == *label; }
 };
 
 /// Adds the features that were kept.

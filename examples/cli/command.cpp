@@ -48,6 +48,14 @@ argument whole_number(std::string name, std::optional<int>& target, int least, s
   return {std::move(name), "N", std::move(help), store};
 }
 
+argument real_number(std::string name, std::optional<double>& target, std::string help) {
+  const auto store = [&target, name](const std::string& given) {
+    target = parse_number(given);
+    if (!target) fail<invalid_option>(name, " is ", shown(given), "; it must be a number, such as 0.3");
+  };
+  return {std::move(name), "P", std::move(help), store};
+}
+
 argument required(argument optional) {
   optional.is_required = true;
   return optional;

@@ -54,12 +54,16 @@ argument texts(std::string name, std::string value, std::vector<std::string>& ta
 argument list(std::string name, std::string value, std::vector<std::string>& target, std::string help);
 /// From `least` to the largest `int`.
 argument whole_number(std::string name, std::optional<int>& target, int least, std::string help);
+/// Any finite number.
+argument real_number(std::string name, std::optional<double>& target, std::string help);
 argument required(argument optional);
 
 void add_info_command(std::vector<command>& commands);
 void add_evaluate_command(std::vector<command>& commands);
 void add_train_command(std::vector<command>& commands);
 void add_predict_command(std::vector<command>& commands);
+void add_score_command(std::vector<command>& commands);
+void add_importance_command(std::vector<command>& commands);
 void add_explain_command(std::vector<command>& commands);
 void add_compare_command(std::vector<command>& commands);
 void add_methods_command(std::vector<command>& commands);

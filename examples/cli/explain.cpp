@@ -11,6 +11,7 @@
 #include "account.hpp"
 #include "inputs.hpp"
 #include "layout.hpp"
+#include "model_facts.hpp"
 #include "order.hpp"
 #include "text.hpp"
 
@@ -20,15 +21,7 @@ namespace {
 /// The model inside `model`, with a note on what stands around it; null if it is not a wrapper around one model.
 const any_model* unwrap(const any_model& model, account& result) {
   if (const auto* const decided = model.get_if<decided_model<any_model>>()) {
-    const std::string rule = describe_options(decision_options{.rule = decided->rule()})[0].default_value();
-    result.text += "The decision rule '" + rule + "' makes the label sets from the scores.\n";
-    result.facts["decision"] = rule;
-    if (!decided->thresholds().empty()) {
-      std::vector<std::string> thresholds = model.label_schema().names();
-      for (std::size_t j = 0; j < thresholds.size(); ++j) thresholds[j] += " " + decimals(decided->thresholds()[j], 3);
-      result.text += "Thresholds:\n" + wrapped(thresholds);
-      result.facts["thresholds"] = decided->thresholds();
-    }
+    result.text += describe_decision(*decided, result.facts, result.label);
     return &decided->base();
   }
   if (const auto* const searched = model.get_if<option_search_model<any_model>>()) return &searched->base();
@@ -51,6 +44,8 @@ void add_prediction(const any_model& model, int number, const std::optional<std:
   for (const Index j : descending_order(scores)) {
     const std::string name = model.label_schema().name(j);
     if (predicted.labels(0, j) == 1) chosen.push_back(name);
+    const bool is_among_top = !result.top || std::ssize(rows) <= *result.top;
+    if (!result.is_about(j) || !is_among_top) continue;
     rows.push_back({name, decimals(scores[j], 4), predicted.labels(0, j) == 1 ? "yes" : "no"});
   }
   result.text += concat("Row ", number, id ? " (" + printable_name(*id) + ")" : "", ": ",
@@ -65,6 +60,8 @@ struct explain_call {
   std::string model_file;
   std::string file;
   std::optional<int> row;
+  std::optional<int> top;
+  std::string label;
   data_flags data;
 
   void run(console& out) const {
@@ -77,13 +74,15 @@ struct explain_call {
     std::optional<std::string> id;
     account result{.row = row ? std::optional(read_row(model, id, running)) : std::nullopt, .run = running};
     const schema& labels = model.label_schema();
+    result.top = top;
+    result.label = chosen_label(label, labels);
     result.facts = {{"method", nullptr},
                     {"features", model.feature_schema().size()},
                     {"labels", labels.size()},
                     {"label_names", labels.names()}};
     if (row) {
       add_prediction(model, *row, id, result);
-    } else {
+    } else if (!result.label) {
       result.text = "Labels:\n" + wrapped(labels.names());
     }
     const any_model* core = &model;
@@ -127,11 +126,14 @@ void add_explain_command(std::vector<command>& commands) {
   const auto call = std::make_shared<explain_call>();
   commands.push_back({.name = "explain",
                       .summary = "Show what a model has learned, or why one row got its labels",
-                      .examples = "  multilabel explain songs.model\n"
+                      .examples = "  multilabel explain songs.model --label sad --top 10\n"
                                   "  multilabel explain songs.model new_songs.csv --row 3",
                       .arguments = {required(text("MODEL", "", call->model_file, "A file that 'train' wrote")),
                                     text("FILE", "", call->file, data_file_help),
-                                    whole_number("--row", call->row, 0, "The data row of FILE, counted from 0")},
+                                    whole_number("--row", call->row, 0, "The data row of FILE, counted from 0"),
+                                    whole_number("--top", call->top, 1,
+                                                 "How many weights of a label, rules, or labels of a row to show"),
+                                    text("--label", "L", call->label, "Show only what concerns this label")},
                       .run = [call](console& out) { call->run(out); }});
   commands.back().add(call->data.arguments());
 }

@@ -54,8 +54,7 @@ class last_links {
   }
 
   /// The intercept, the largest terms, and the sum of the others.
-  [[nodiscard]] json terms_of(Index label) const {
-    constexpr Index most_terms = 5;
+  [[nodiscard]] json terms_of(Index label, Index most_terms) const {
     const Index link = network_->outputs()[label];
     const std::span<const Index> inputs = network_->inputs(link);
     const Eigen::VectorXd weights = network_->weights(link);
@@ -108,10 +107,12 @@ std::string term_name(const json& term) {
 }
 
 void add_terms(const last_links& links, Index labels, account& result) {
+  constexpr Index usual_terms = 5;
   json all = json::array();
   table rows;
   for (Index j = 0; j < labels; ++j) {
-    json terms = links.terms_of(j);
+    if (!result.is_about(j)) continue;
+    json terms = links.terms_of(j, result.top.value_or(usual_terms));
     std::vector<std::string> parts;
     for (const json& term : terms["largest"]) {
       parts.push_back(term_name(term) + " " + with_sign(term["value"]));
@@ -140,6 +141,7 @@ void add_couplings(const coupling_matrix& coupling, const schema& labels, accoun
   json reads = json::object();
   table rows;
   for (Index j = 0; j < labels.size(); ++j) {
+    if (!result.is_about(j)) continue;
     const std::vector<std::string> names = names_at(labels, coupling.inputs(j));
     reads[labels.name(j)] = names;
     rows.push_back({labels.name(j), names.empty() ? "no other label" : join(names)});

@@ -2,12 +2,14 @@
 #include <array>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <multilabel/rules/ml_cba_model.hpp>
 #include <multilabel/rules/mmac_model.hpp>
 #include <multilabel/rules/rule_ensemble_model.hpp>
 
 #include "account.hpp"
+#include "text.hpp"
 
 namespace multilabel::cli {
 namespace {
@@ -45,12 +47,38 @@ json rules_json(std::span<const rule> rules, const any_model& model) {
   return all;
 }
 
+/// Adds the first of `rules` that conclude the chosen label, in the model's order, in place of the model's own text.
+void add_chosen_rules(std::span<const rule> rules, const any_model& model, account& result) {
+  std::vector<rule> chosen;
+  for (const rule& each : rules) {
+    const auto is_chosen = [&](int j) { return result.is_about(j); };
+    if (!result.label || std::any_of(each.labels().begin(), each.labels().end(), is_chosen)) chosen.push_back(each);
+  }
+  const std::span<const rule> first =
+      std::span(chosen).first(std::min(std::ssize(chosen), result.top.value_or(std::ssize(chosen))));
+  result.text += concat("\n", first.size(), " of the ", chosen.size(), result.row ? " rules that fired" : " rules",
+                        result.label ? " for " + shown(model.label_schema().name(*result.label)) : "",
+                        ", in the model's order:\n");
+  for (const rule& each : first) result.text += "  " + each.text() + "\n";
+  result.facts["rules"] = rules_json(first, model);
+}
+
 template <class Model>
 bool explain_rules_of(const any_model& erased, account& result) {
   const auto* const model = erased.get_if<Model>();
   if (model == nullptr) return false;
   if (result.facts.contains("decision")) {
     result.text += "That rule replaces the model's own choice of labels, which is described below.\n";
+  }
+  if (result.top || result.label) {
+    if (result.row) {
+      const explanation reasons = model->explain(*result.row, 0, result.run);
+      add_chosen_rules(reasons.rules(), erased, result);
+      result.facts["used_default"] = reasons.used_default();
+    } else {
+      add_chosen_rules(model->rules(), erased, result);
+    }
+    return true;
   }
   if (!result.row) {
     result.text += "\n" + model->describe();

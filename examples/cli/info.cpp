@@ -12,6 +12,7 @@
 #include "console.hpp"
 #include "inputs.hpp"
 #include "layout.hpp"
+#include "model_facts.hpp"
 #include "order.hpp"
 #include "text.hpp"
 
@@ -50,6 +51,8 @@ json profile_of(const dataset& data) {
   const std::vector<Index> unknown = data.rows_with_unknown_labels();
   Index nominal = 0;
   for (Index j = 0; j < x.cols(); ++j) nominal += x.schema().is_nominal(j) ? 1 : 0;
+  Index texts = 0;
+  for (Index j = 0; j < x.cols(); ++j) texts += x.schema().is_text(j) ? 1 : 0;
   Index missing = 0;
   x.for_each_nonzero([&](Index /*row*/, Index /*column*/, double cell) { missing += std::isnan(cell) ? 1 : 0; });
   Index unlabelled = 0;
@@ -62,6 +65,7 @@ json profile_of(const dataset& data) {
   return {{"rows", data.rows()},
           {"features", x.cols()},
           {"nominal_features", nominal},
+          {"text_features", texts},
           {"missing_cells", missing},
           {"sparse", x.is_sparse()},
           {"labels", y.cols()},
@@ -80,7 +84,8 @@ std::string profile_text(const json& facts) {
   const auto whole = [&](const char* key) { return facts[key].dump(); };
   const auto real = [](const json& value, int count) { return value.is_number() ? decimals(value, count) : "-"; };
   table sizes{{"Rows", whole("rows")},
-              {"Features", concat(whole("features"), " (", whole("nominal_features"), " nominal)",
+              {"Features", concat(whole("features"), " (", whole("nominal_features"), " nominal",
+                                  facts["text_features"] > 0 ? concat(", ", whole("text_features"), " text)") : ")",
                                   facts["sparse"] ? ", sparse" : "")},
               {"Missing cells", whole("missing_cells")},
               {"Labels", whole("labels")},
@@ -112,6 +117,10 @@ struct info_call {
   data_flags data;
 
   void run(console& out) const {
+    if (holds_model(file)) {
+      show_model(read_described(file, out.run()), out);
+      return;
+    }
     const json facts = profile_of(data.read(file, out.run()));
     if (out.wants_json()) {
       out.print_json(facts);
@@ -126,11 +135,12 @@ struct info_call {
 void add_info_command(std::vector<command>& commands) {
   const auto call = std::make_shared<info_call>();
   commands.push_back({.name = "info",
-                      .summary = "Describe a data file: its size, and its frequent and coupled labels",
+                      .summary = "Describe a data file and its labels, or what a model expects",
                       .examples = "  multilabel info songs.arff\n"
                                   "  multilabel info songs.csv --labels -6 --format json\n"
-                                  "  multilabel info tickets.csv --label-list tags --id ticket",
-                      .arguments = {required(text("FILE", "", call->file, data_file_help))},
+                                  "  multilabel info tickets.csv --label-list tags --id ticket\n"
+                                  "  multilabel info songs.model",
+                      .arguments = {required(text("FILE", "", call->file, concat(data_file_help, "; or a model")))},
                       .run = [call](console& out) { call->run(out); }});
   commands.back().add(call->data.arguments());
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include <multilabel/compose/thresholds.hpp>
 #include <multilabel/core/memory.hpp>
 #include <multilabel/io/read_dataset.hpp>
 #include <multilabel/registry.hpp>
@@ -71,6 +72,7 @@ std::vector<argument> data_flags::arguments() {
            "Folds test on rows that are later by this column than those they train on"),
       text("--weight", "COLUMN", named_.weight, "The column that says how many times each row counts"),
       list("--date", "A,B", named_.date, "Columns of dates, each to become a trend, a month and a weekday"),
+      list("--text", "A,B", named_.text, "Columns of free text"),
       list("--ignore", "A,B", named_.ignore, "Columns to leave out"),
       list("--nominal", "A,B", named_.nominal, "Columns whose cells are categories, whatever they look like"),
       words("--missing", named_.missing, "Further words for a missing cell")};
@@ -78,6 +80,12 @@ std::vector<argument> data_flags::arguments() {
   const std::vector<option_info> others = describe_options(read_options{});
   for (argument& each : option_arguments(others, settings_, reading_group)) all.push_back(std::move(each));
   return all;
+}
+
+argument data_flags::keep_argument() {
+  argument made = list("--keep", "A,B", named_.keep, "Columns of FILE to copy to the output, after the id");
+  made.group = reading_group;
+  return made;
 }
 
 read_options data_flags::options() const {
@@ -118,6 +126,25 @@ dataset data_flags::read_test(const std::string& path, const dataset& training, 
   });
 }
 
+dataset data_flags::read_test(const std::string& path, const described_model& saved, const context& run) const {
+  read_options how = options();
+  if (saved.origin && how.labels.empty() && how.label_list.empty()) how.label_list = saved.origin->label_list;
+  return from_path(path, [&](auto& source) {
+    return read_test_set(source, saved.model.feature_schema(), saved.model.label_schema(), how, run);
+  });
+}
+
+label_view data_flags::read_labels(const std::string& path, const dataset& other, const context& run) const {
+  context quiet = run;
+  quiet.on_warning = nullptr;  // they would be of labels and columns that the other rows lack
+  const schema no_features(std::vector<column>{});
+  return from_path(path, [&](auto& source) {
+    return read_test_set(source, other.features().schema().has_names() ? no_features : other.features().schema(),
+                         other.label_schema(), options(), quiet)
+        .labels();
+  });
+}
+
 void data_flags::read_batches(const std::string& path, const schema& features, const context& run,
                               const std::function<bool(const feature_view&, const batch_reader&)>& take) const {
   batch_reader reader = from_path(path, [&](auto& source) { return batch_reader(source, features, options(), run); });
@@ -139,13 +166,84 @@ measure_options convention_flags::options() const {
 }
 
 std::vector<argument> method_flags::arguments() {
-  return {required(text("--method", "M", name_, "The method; 'multilabel methods' lists them")),
-          texts("--set", "KEY=VALUE", assignments_, "An option of the method, repeatable; see 'multilabel methods M'")};
+  return {text("--method", "M", name_, "The method; 'multilabel methods' lists them (default: auto)"),
+          texts("--set", "KEY=VALUE", assignments_, "An option of the method, repeatable; see 'multilabel methods M'"),
+          texts("--search", "KEY=A,B", searches_, "Values of an option to choose from on inner folds, repeatable"),
+          list("--search-measures", "A,B", search_measures_,
+               "The measures whose mean rank decides (default: Hamming loss and the four of ranking)"),
+          whole_number("--search-folds", search_folds_, 2, "The inner folds of the search (default: 3)")};
+}
+
+bool method_flags::are_given() const {
+  return !name_.empty() || !assignments_.empty() || !searches_.empty() || !search_measures_.empty() || search_folds_;
 }
 
 method_settings method_flags::settings() const { return parse_settings(assignments_); }
 
-any_learner method_flags::learner(std::uint64_t seed) const { return make_learner(name_, settings()).with_seed(seed); }
+std::map<std::string, std::vector<std::string>> method_flags::searched() const {
+  std::map<std::string, std::vector<std::string>> values;
+  for (const std::string& given : searches_) {
+    std::string_view rest = given;
+    const std::string key(trimmed(take_until(rest, '=')));
+    if (trimmed(rest).empty()) fail<invalid_option>("--search is ", shown(given), "; it must have the form KEY=A,B");
+    if (settings().contains(key)) fail<invalid_option>(shown(key), " stands in both --set and --search");
+    for (std::string& value : split_names(rest)) values[key].push_back(std::move(value));
+  }
+  return values;
+}
+
+std::vector<method_settings> method_flags::candidates() const {
+  constexpr std::size_t most = 10'000;
+  std::vector<method_settings> all{settings()};
+  for (const auto& [key, values] : searched()) {
+    if (all.size() * values.size() > most) fail<invalid_option>("--search has more than ", most, " combinations");
+    std::vector<method_settings> wider;
+    for (const method_settings& others : all) {
+      for (const std::string& value : values) wider.emplace_back(others)[key] = value;
+    }
+    all = std::move(wider);
+  }
+  return all;
+}
+
+any_learner method_flags::learner(std::uint64_t seed) const {
+  if (searches_.empty()) {
+    if (search_folds_ || !search_measures_.empty()) fail<invalid_option>("there is nothing to search; add --search");
+    return make_learner(name(), settings()).with_seed(seed);
+  }
+  std::vector<any_learner> learners;
+  for (const method_settings& each : candidates()) learners.push_back(make_learner(name(), each));
+  option_search_options options;
+  options.folds = search_folds_.value_or(options.folds);
+  for (const std::string& each : search_measures_) options.measures.push_back(measure_named(each));
+  return option_search(std::move(learners), options).with_seed(seed);
+}
+
+method_settings method_flags::settings_of(const any_model& model) const {
+  const auto* const search = model.get_if<option_search_model<any_model>>();
+  return searches_.empty() || search == nullptr ? settings() : candidates()[search->chosen()];
+}
+
+std::vector<argument> threshold_flags::arguments() {
+  return {real_number("--threshold", threshold_, "The least score of a predicted label, in place of the model's rule"),
+          text("--thresholds", "F", file_, "The same for some labels, from a CSV file of label,threshold")};
+}
+
+any_model threshold_flags::applied_to(const any_model& model, const context& run) const {
+  if (threshold_ && !file_.empty()) fail<invalid_option>("give only one of --threshold and --thresholds");
+  if (threshold_) return thresholded_model(model, *threshold_);
+  if (file_.empty()) return model;
+  return thresholded_model(
+      model, from_path(file_, [&](auto& source) { return read_thresholds(source, model.label_schema(), run); }));
+}
+
+std::optional<Index> chosen_label(const std::string& name, const schema& labels) {
+  if (name.empty()) return std::nullopt;
+  const std::vector<std::string> names = labels.names();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) fail<invalid_option>("--label is ", shown(name), "; use one of ", shown_list(names, 20));
+  return found - names.begin();
+}
 
 method_settings parse_settings(const std::vector<std::string>& assignments) {
   method_settings settings;
@@ -165,6 +263,15 @@ folds read_fold_file(const std::string& path, const dataset& data, const context
 
 any_model read_model(const std::string& path, const context& run) {
   return from_path(path, [&](auto& source) { return load_any(source, run); });
+}
+
+described_model read_described(const std::string& path, const context& run) {
+  return from_path(path, [&](auto& source) { return load_described(source, run); });
+}
+
+bool holds_model(const std::string& path) {
+  constexpr int first_byte = 0x89;  // with which no text of UTF-8 or UTF-16 starts, and no compressed file
+  return path == "-" ? std::cin.peek() == first_byte : is_model_file(path);
 }
 
 context beside(const dataset& data, const context& run) { return beside(run, memory_of(data), "the data"); }

@@ -21,6 +21,8 @@ void run_call(int argc, const char* const* argv, console& out) {
   add_evaluate_command(commands);
   add_train_command(commands);
   add_predict_command(commands);
+  add_score_command(commands);
+  add_importance_command(commands);
   add_explain_command(commands);
   add_compare_command(commands);
   add_methods_command(commands);

@@ -7,9 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <multilabel/io/model_file.hpp>
-
 #include "inputs.hpp"
+#include "model_facts.hpp"
 #include "output.hpp"
 #include "text.hpp"
 
@@ -45,29 +44,53 @@ struct train_call {
     const any_model model = learner.fit(rows.features(), rows.labels(), beside(rows, out.run()));
     const std::chrono::duration<double> fitting = std::chrono::steady_clock::now() - start;
     const bool fills_standard_output = is_standard_output(model_file);
-    store(model, out);
+    const method_settings settings = method.settings_of(model);
+    store({model, origin_of(rows, settings, out.seed())}, out);
     if (fills_standard_output) return;
+    json facts{{"method", method.name()},
+               {"settings", settings},
+               {"seed", out.seed()},
+               {"rows", rows.rows()},
+               {"features", rows.features().cols()},
+               {"labels", rows.labels().cols()},
+               {"fit_seconds", fitting.count()},
+               {"output", model_file}};
+    std::string lines = concat("Trained ", method.name(), " on ", rows.rows(), " rows, ", rows.features().cols(),
+                               " features and ", rows.labels().cols(), " labels, and saved it as ", model_file, ".\n");
+    std::vector<std::string> chosen;
+    for (const auto& [key, values] : method.searched()) {
+      facts["search"][key] = values;
+      chosen.push_back(concat(key, '=', settings.at(key)));
+    }
+    if (!chosen.empty()) lines += "The search chose " + join(chosen) + ".\n";
+    const auto* const decided = decision_of(model);
+    if (decided != nullptr && !decided->outcomes().empty()) lines += describe_decision(*decided, facts);
     if (out.wants_json()) {
-      out.print_json({{"method", method.name()},
-                      {"settings", method.settings()},
-                      {"seed", out.seed()},
-                      {"rows", rows.rows()},
-                      {"features", rows.features().cols()},
-                      {"labels", rows.labels().cols()},
-                      {"fit_seconds", fitting.count()},
-                      {"output", model_file}});
+      out.print_json(facts);
     } else if (!out.is_quiet()) {
-      out.print(concat("Trained ", method.name(), " on ", rows.rows(), " rows, ", rows.features().cols(),
-                       " features and ", rows.labels().cols(), " labels, and saved it as ", model_file, ".\n"));
+      out.print(lines);
     }
   }
 
-  void store(const any_model& model, console& out) const {
+  /// It has the defaults too, since those of a later release may differ.
+  [[nodiscard]] model_origin origin_of(const dataset& rows, const method_settings& settings, std::uint64_t seed) const {
+    model_origin origin{.method = method.name(),
+                        .seed = seed,
+                        .label_list = data.options().label_list,
+                        .training = label_frequencies(rows.labels())};
+    for (const option_info& option : method_named(method.name()).options()) {
+      const auto set = settings.find(option.key());
+      origin.options.emplace_back(option.key(), set == settings.end() ? option.default_value() : set->second);
+    }
+    return origin;
+  }
+
+  void store(const described_model& model, console& out) const {
     output target(model_file, out);
     output_buffer buffer(target);
     std::ostream stream(&buffer);
     stream.exceptions(std::ios::badbit);  // passes on the error of the output
-    save(model, stream);
+    save_described(model, stream);
     target.commit();
   }
 };
@@ -81,6 +104,7 @@ void add_train_command(std::vector<command>& commands) {
        .summary = "Fit a method to all rows of a file, and save the model",
        .examples =
            "  multilabel train songs.arff --method pcc-fs --output songs.model\n"
+           "  multilabel train songs.arff --method br --search c=0.1,1,10 --set decision=precision --output s.model\n"
            "  multilabel train songs.csv --labels -6 --method ml-cba --set min-support=0.05 --output rules.model",
        .arguments = {required(text("FILE", "", call->file, data_file_help))},
        .run = [call](console& out) { call->run(out); }});

@@ -24,3 +24,9 @@ if(MULTILABEL_WITH_MPI)
   set_property(TEST program.compare_on_mpi_ranks APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE}
                MPI_WITHOUT_THREADS=$<TARGET_FILE:mpi_without_threads>)
 endif()
+
+multilabel_add_executable(write_visits ${PROJECT_SOURCE_DIR}/examples/data/write_visits.cpp)
+foreach(sample visits next_month)
+  add_test(NAME example.${sample}_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples/data
+           COMMAND sh -c "\"$0\" $1 | cmp - $1.csv" $<TARGET_FILE:write_visits> ${sample})
+endforeach()

@@ -34,7 +34,7 @@ write_tiny() { printf 'x,a,b\n0,0,1\n1,1,1\n0,0,1\n1,1,1\n' >tiny.csv; }
 test_help_and_version() {
   run --version
   grep -qE '^multilabel [0-9]+\.[0-9]+\.[0-9]+$' out
-  for command in "" info evaluate train predict explain compare methods; do
+  for command in "" info evaluate train predict score importance explain compare methods; do
     run $command --help
     has out "Examples:"
     has out "  multilabel $command"
@@ -62,7 +62,7 @@ test_messages_show_flags_for_options_and_not_for_columns() {
 test_wrong_calls() {
   refuses 2 "use one of info, evaluate"
   refuses 2 "no command 'fit'" fit songs.arff
-  refuses 2 "--method is required" evaluate songs.arff
+  refuses 2 "--output is required" train songs.arff
   refuses 2 "--fold" evaluate songs.arff --method br --fold 3
   refuses 2 "use one of br, cc" evaluate absent.arff --method brr
   refuses 2 "use one of br, cc" methods brr
@@ -421,5 +421,5 @@ test_explain_rules() {
   same "$(grep -c "the default gave them" out || true)" 0
 }
 
-for part in compare output reading setup; do source "$here/$part.sh"; done
+for part in compare judging output reading setup; do source "$here/$part.sh"; done
 "test_$2"

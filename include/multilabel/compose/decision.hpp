@@ -13,6 +13,7 @@
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
 #include <multilabel/detail/tuning/predict_fold.hpp>
+#include <multilabel/learners/held_out.hpp>
 
 namespace multilabel {
 
@@ -33,13 +34,44 @@ enum class decision_rule : std::uint8_t {
   /// best F1 is below 0.1, gets the one of `tuned_threshold`.
   label_thresholds,
   /// The k highest scores; a tie goes to the earlier label.
-  top_k
+  top_k,
+  /// A threshold for each label, the lowest at which its precision on held-out scores reaches the target with 5 hits or
+  /// more. A label that has none is never predicted.
+  precision,
+  /// A threshold for each label, the most precise at which its recall on those scores reaches the target. A label
+  /// without positives there is never predicted.
+  recall
+};
+
+/// What a label's threshold gave on the held-out scores, under the rule `precision` or `recall`. The one figure is the
+/// price of the other.
+class target_outcome {
+ public:
+  /// If not, the label is never predicted, and the figures are those of its best precision, or 0.
+  [[nodiscard]] bool is_reached() const { return is_reached_; }
+  [[nodiscard]] double precision() const { return precision_; }
+  [[nodiscard]] double recall() const { return recall_; }
+  /// The weight of the held-out rows that have the label.
+  [[nodiscard]] double positives() const { return positives_; }
+
+ private:
+  friend detail::access;
+
+  target_outcome(bool is_reached, double precision, double recall, double positives)
+      : is_reached_(is_reached), precision_(precision), recall_(recall), positives_(positives) {}
+
+  [[nodiscard]] auto fields() const { return std::tie(is_reached_, precision_, recall_, positives_); }
+
+  bool is_reached_;
+  double precision_;
+  double recall_;
+  double positives_;
 };
 
 namespace detail {
 
-inline constexpr auto decision_rule_names =
-    one_of("threshold", "accuracy", "f1", "exact-match", "tuned-threshold", "label-thresholds", "top-k");
+inline constexpr auto decision_rule_names = one_of("threshold", "accuracy", "f1", "exact-match", "tuned-threshold",
+                                                   "label-thresholds", "top-k", "precision", "recall");
 
 }  // namespace detail
 
@@ -54,10 +86,12 @@ struct decision_options {
   /// How many labels the rule `top_k` gives a row. Without a value it is the training rows' label cardinality, rounded,
   /// and at least 1.
   std::optional<int> k = {};
-  /// The inner folds that give the held-out scores for tuning.
+  /// The inner folds that give the held-out scores for tuning, unless the learner gives its own.
   int folds = 3;
   /// Draws the inner folds.
   std::uint64_t seed = 0;
+  /// What the rule `precision` or `recall` is to reach for each label.
+  double target = 0.9;
 
   friend void list_options(auto& list, decision_options& options) {
     list("decision", options.rule, detail::decision_rule_names, "how scores become label sets");
@@ -65,6 +99,7 @@ struct decision_options {
          "least score of a predicted label, for decision=threshold");
     list("decision-k", options.k, detail::at_least(1).or_word("cardinality"), "labels per row, for decision=top-k");
     list("decision-folds", options.folds, detail::at_least(2), "inner folds on which thresholds are tuned");
+    list("decision-target", options.target, detail::above(0, 1), "what decision=precision or recall is to reach");
   }
 };
 
@@ -75,16 +110,22 @@ struct fitted_decision;
 
 using opaque_decision = opaque<fitted_decision<void>>;
 
-/// The prediction for the test rows of a fold, by the base learner's model of its training rows.
-using fold_predictor = function_ref<prediction(const folds& splits, Index fold, const context& run)>;
+/// Whether the rule is fitted to held-out scores.
+constexpr bool is_tuned(decision_rule rule) {
+  return rule == decision_rule::tuned_threshold || rule == decision_rule::label_thresholds ||
+         rule == decision_rule::precision || rule == decision_rule::recall;
+}
 
-MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, fold_predictor predict,
-                                               const feature_view& x, const label_view& y, const context& run);
+/// A rule that is tuned takes the scores that are `given`, or if there are none, those of inner folds.
+MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, held_out_scores given,
+                                               fold_predictor predict, const feature_view& x, const label_view& y,
+                                               const context& run);
 /// Rewrites the label sets of `result`.
 MULTILABEL_ENGINE void apply_decision(const opaque_decision& decision, prediction& result, const context& run);
 MULTILABEL_ENGINE bool decides_labels(const opaque_decision& decision, Index labels);
 MULTILABEL_ENGINE decision_rule rule_of(const opaque_decision& decision);
 MULTILABEL_ENGINE const std::vector<double>& thresholds_of(const opaque_decision& decision);
+MULTILABEL_ENGINE const std::vector<target_outcome>& outcomes_of(const opaque_decision& decision);
 
 }  // namespace detail
 
@@ -104,8 +145,10 @@ class decided_model : public detail::model_base {
   /// The model that gives the scores.
   [[nodiscard]] const Model& base() const { return base_; }
   [[nodiscard]] decision_rule rule() const { return detail::rule_of(decision_); }
-  /// The threshold of each label, given or tuned; empty if the rule uses none.
+  /// The threshold of each label, given or tuned; empty if the rule uses none. An infinite one is never reached.
   [[nodiscard]] const std::vector<double>& thresholds() const { return detail::thresholds_of(decision_); }
+  /// What the target of the rule `precision` or `recall` costs each label; empty under any other rule.
+  [[nodiscard]] const std::vector<target_outcome>& outcomes() const { return detail::outcomes_of(decision_); }
 
  private:
   friend detail::access;
@@ -150,7 +193,17 @@ class decided {
     const auto predict = [&](const folds& splits, Index fold, const context& share) {
       return detail::predict_fold(learner_, x, y, splits, fold, share);
     };
-    detail::opaque_decision decision = detail::fit_decision(options_, predict, x, y, once);
+    if constexpr (held_out_multilabel_learner<Learner>) {
+      // Under a time the scores must come from earlier rows alone, which only the inner folds see to.
+      if (detail::is_tuned(options_.rule) && detail::has_held_out_scores(learner_) && y.times().empty()) {
+        auto fitted = learner_.fit_with_held_out(x, y, once);
+        detail::opaque_decision decision = detail::fit_decision(options_, std::move(fitted.held_out), predict, x, y,
+                                                                detail::with_model(once, fitted.model));
+        return detail::access::make<decided_model<model_t<Learner>>>(std::move(signature), std::move(fitted.model),
+                                                                     std::move(decision));
+      }
+    }
+    detail::opaque_decision decision = detail::fit_decision(options_, {}, predict, x, y, once);
     return detail::access::make<decided_model<model_t<Learner>>>(std::move(signature), learner_.fit(x, y, once),
                                                                  std::move(decision));
   }

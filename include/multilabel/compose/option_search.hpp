@@ -10,8 +10,9 @@
 #include <multilabel/detail/base/function_ref.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
-#include <multilabel/detail/tuning/predict_fold.hpp>
+#include <multilabel/detail/validation/scorer.hpp>
 #include <multilabel/metrics.hpp>
+#include <multilabel/validation/folds.hpp>
 
 namespace multilabel {
 
@@ -32,12 +33,11 @@ struct option_search_options {
 
 namespace detail {
 
-/// The prediction for the test rows of a fold, by a candidate's model of its training rows.
-using candidate_predictor =
-    function_ref<prediction(Index candidate, const folds& splits, Index fold, const context& run)>;
+/// A candidate's model of some rows.
+using candidate_fitter = function_ref<scorer(Index candidate, const dataset& training, const context& run)>;
 
 /// Which of `count` candidates has the best mean rank in cross-validation.
-MULTILABEL_ENGINE Index best_candidate(const option_search_options& options, Index count, candidate_predictor predict,
+MULTILABEL_ENGINE Index best_candidate(const option_search_options& options, Index count, candidate_fitter fit,
                                        const feature_view& x, const label_view& y, const context& run);
 
 }  // namespace detail
@@ -51,6 +51,14 @@ class option_search_model : public detail::model_base {
   [[nodiscard]] prediction predict(const feature_view& x, const context& run = {}) const {
     return detail::checked_prediction(base_, detail::conform(x, feature_schema(), run), label_count(), run);
   }
+
+  [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const context& run = {}) const
+    requires ranks_labels<Model>
+  {
+    return base_.predict_top(detail::conform(x, feature_schema(), run), k, run);
+  }
+
+  [[nodiscard]] bool ranks_natively() const { return multilabel::ranks_natively(base_); }
 
   /// The place of the best candidate in the list.
   [[nodiscard]] Index chosen() const { return chosen_; }
@@ -103,10 +111,10 @@ class option_search {
     const auto [x, y] = detail::telling_rows(all_x, all_y, run);
     detail::signature signature = detail::training_signature(x, y, run);
     const context once = detail::without_repeated_warnings(run);
-    const auto predict = [&](Index candidate, const folds& splits, Index fold, const context& share) {
-      return detail::predict_fold(candidates_[candidate], x, y, splits, fold, share);
+    const auto fit_candidate = [&](Index candidate, const dataset& training, const context& share) {
+      return detail::fitting(candidates_[candidate])(training, share);
     };
-    const Index chosen = detail::best_candidate(options_, std::ssize(candidates_), predict, x, y, once);
+    const Index chosen = detail::best_candidate(options_, std::ssize(candidates_), fit_candidate, x, y, once);
     return detail::access::make<option_search_model<model_t<Learner>>>(std::move(signature), chosen,
                                                                        candidates_[chosen].fit(x, y, once));
   }

@@ -35,6 +35,8 @@ enum class absent_label_rule : std::uint8_t {
   leave_out,
   /// It counts with `empty_match` as its precision, recall and F1.
   score,
+  /// The means are over the labels that are true in some row, as is usual with very many labels.
+  true_only,
 };
 
 /// The conventions in which tools differ.
@@ -61,7 +63,7 @@ struct measure_options {
          "what ranking measures do with a row without labels");
     list("coverage-offset", options.coverage_offset, detail::between(-1, 0), "added to the deepest relevant rank");
     list("empty-match", options.empty_match, detail::between(0, 1), "the score of a correct empty prediction");
-    list("absent-labels", options.absent_labels, detail::one_of("automatic", "leave-out", "score"),
+    list("absent-labels", options.absent_labels, detail::one_of("automatic", "leave-out", "score", "true-only"),
          "what macro measures do with a label that is neither true nor predicted");
   }
 };

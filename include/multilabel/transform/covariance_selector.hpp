@@ -15,6 +15,11 @@ namespace detail {
 
 struct selection_scores;
 
+#ifdef MULTILABEL_COMPILED
+// Another engine that saves a selection sees how an opaque part is saved, but not this type.
+extern template struct codec<opaque<selection_scores>>;
+#endif
+
 template <class List>
 void list_sigmas(List& list, double& sigmas) {
   list("sigmas", sigmas, at_least(0), "drop features this many deviations below the mean covariance");

@@ -3,8 +3,7 @@
 #include <multilabel/core/concepts.hpp>
 #include <multilabel/core/dataset.hpp>
 #include <multilabel/detail/base/engine.hpp>
-#include <multilabel/detail/base/function_ref.hpp>
-#include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/validation/scorer.hpp>
 #include <multilabel/metrics.hpp>
 #include <multilabel/validation/folds.hpp>
 #include <multilabel/validation/stratified_folds.hpp>
@@ -13,22 +12,9 @@
 namespace multilabel {
 namespace detail {
 
-/// Fits a model to the first rows, calls the function, and predicts the second rows.
-using fit_and_predict = function_ref<prediction(const dataset&, function_ref<void()>, const dataset&, const context&)>;
-
-template <multilabel_learner Learner>
-auto fitting_and_predicting(const Learner& learner) {
-  return [&learner](const dataset& training, function_ref<void()> on_fitted, const dataset& test, const context& run) {
-    check_accepted<Learner>(training.labels());
-    const auto model = learner.fit(training.features(), training.labels(), run);
-    on_fitted();
-    return checked_prediction(model, test.features(), test.labels().cols(), with_model(run, model));
-  };
-}
-
-MULTILABEL_ENGINE validation_report validate_on_folds(fit_and_predict method, const dataset& data, const folds& splits,
+MULTILABEL_ENGINE validation_report validate_on_folds(scorer_fitter fit, const dataset& data, const folds& splits,
                                                       const context& run, const measure_options& options);
-MULTILABEL_ENGINE validation_report validate_on_test_set(fit_and_predict method, const dataset& training,
+MULTILABEL_ENGINE validation_report validate_on_test_set(scorer_fitter fit, const dataset& training,
                                                          const dataset& test, const context& run,
                                                          const measure_options& options);
 
@@ -39,7 +25,7 @@ MULTILABEL_ENGINE validation_report validate_on_test_set(fit_and_predict method,
 template <multilabel_learner Learner>
 validation_report cross_validate(const Learner& learner, const dataset& data, const folds& splits,
                                  const context& run = {}, const measure_options& options = {}) {
-  return detail::validate_on_folds(detail::fitting_and_predicting(learner), data, splits, run, options);
+  return detail::validate_on_folds(detail::fitting(learner), data, splits, run, options);
 }
 
 /// The same for features and labels that stand apart.
@@ -50,10 +36,11 @@ validation_report cross_validate(const Learner& learner, const feature_view& x, 
 }
 
 /// Fits `learner` to one data set and measures it on another with the same labels: a report of one fold.
+/// A true label that the training rows lack counts as missed.
 template <multilabel_learner Learner>
 validation_report train_and_test(const Learner& learner, const dataset& training, const dataset& test,
                                  const context& run = {}, const measure_options& options = {}) {
-  return detail::validate_on_test_set(detail::fitting_and_predicting(learner), training, test, run, options);
+  return detail::validate_on_test_set(detail::fitting(learner), training, test, run, options);
 }
 
 }  // namespace multilabel

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -11,12 +12,14 @@
 #include <multilabel/detail/archive/opaque_codec.hpp>
 #include <multilabel/detail/base/ordering.hpp>
 #include <multilabel/detail/base/parallel.hpp>
+#include <multilabel/detail/base/words.hpp>
 #include <multilabel/detail/decide/expected_set.hpp>
 #include <multilabel/detail/decide/label_set_decoder.hpp>
+#include <multilabel/detail/decide/target_cut.hpp>
 #include <multilabel/detail/decide/threshold_sweep.hpp>
 #include <multilabel/detail/tuning/inner_folds.hpp>
+#include <multilabel/detail/tuning/scores_by_folds.hpp>
 #include <multilabel/detail/views/label_totals.hpp>
-#include <multilabel/detail/views/view_bytes.hpp>
 
 namespace multilabel::detail {
 
@@ -28,10 +31,13 @@ struct fitted_decision {
   std::vector<double> thresholds = {};
   Index k = 0;
   std::optional<label_set_decoder<>> decoder = {};
+  /// One per label, or none.
+  std::vector<target_outcome> outcomes = {};
 
   [[nodiscard]] bool fits(Index labels) const {
     return decision_rule_names.has(rule) && (thresholds.empty() || std::ssize(thresholds) == labels) && k >= 0 &&
            k <= labels && decoder.has_value() == (rule == decision_rule::exact_match) &&
+           (outcomes.empty() || (std::ssize(outcomes) == labels && !thresholds.empty())) &&
            (!decoder || decoder->sets().label_count() == labels);
   }
 
@@ -67,59 +73,32 @@ struct fitted_decision {
     }
   }
 
-  [[nodiscard]] auto fields() const { return std::tie(rule, thresholds, k, decoder); }
+  [[nodiscard]] auto fields() const {
+    return std::tuple_cat(std::tie(rule, thresholds, k, decoder), since<4>(outcomes));
+  }
 };
 
-MULTILABEL_ENGINE void check_scores_are_numbers(const Eigen::MatrixXd& scores) {
-  for (Index entry = 0; entry < scores.size(); ++entry) {
-    if (std::isnan(scores(entry))) {
-      fail<invalid_input>("decision: a model gave NaN for row ", entry % scores.rows(), ", label ",
-                          entry / scores.rows());
-    }
+/// Scores of training rows from models that did not learn from them. Under a time, the earliest rows have none.
+MULTILABEL_ENGINE held_out_scores scores_for_tuning(const decision_options& options, held_out_scores given,
+                                                    fold_predictor predict, const feature_view& x, const label_view& y,
+                                                    const context& run) {
+  if (x.rows() < 2) return {.scores = Eigen::MatrixXd(0, y.cols())};
+  require_memory(run, 24 * area(y.rows(), y.cols()), "tuning thresholds", "use another decision rule");
+  if (given.rows.empty()) {
+    given =
+        scores_by_folds(inner_folds(x, y, options.folds, options.seed, run), predict, x, y, run, "tuning thresholds");
   }
-}
-
-/// The scores of training rows from models that did not learn from them, and the labels of those rows. Under a time,
-/// the earliest rows have none.
-MULTILABEL_ENGINE std::pair<Eigen::MatrixXd, label_view> scores_by_folds(const decision_options& options,
-                                                                         fold_predictor predict, const feature_view& x,
-                                                                         const label_view& y, const context& run) {
-  require_memory(run, 24 * static_cast<double>(y.rows()) * static_cast<double>(y.cols()), "tuning thresholds",
-                 "use another decision rule");
-  const folds splits = inner_folds(x, y, options.folds, options.seed, run);
-  std::vector<Index> tested;
-  std::vector<Index> starts;
-  for (Index fold = 0; fold < splits.size(); ++fold) {
-    starts.push_back(std::ssize(tested));
-    for (const Index i : splits.test_rows(fold)) tested.push_back(i);
-  }
-  Eigen::MatrixXd scores(std::ssize(tested), y.cols());
-  const loop shape{.count = splits.size(),
-                   .work = fitting_work(x, y, splits.size()),
-                   .stage = "tuning thresholds",
-                   .step_bytes = selection_bytes(y),
-                   .kind = step_kind::job};
-  parallel_for(holding(run, area(scores.size(), sizeof(double)), "the held-out scores"), shape,
-               [&](Index fold, const worker& self) {
-                 const prediction part = predict(splits, fold, self.run);
-                 check_scores_are_numbers(part.scores);
-                 for (Index j = 0; j < y.cols(); ++j) {
-                   std::copy_n(&part.scores(0, j), part.scores.rows(), &scores(starts[fold], j));
-                 }
-               });
-  return {std::move(scores), y.select_rows(tested)};
+  check_held_out(given, y, "decision");
+  return given;
 }
 
 /// A threshold for each label, with the best F1 on those scores.
-MULTILABEL_ENGINE std::vector<double> tuned_thresholds(const decision_options& options, fold_predictor predict,
-                                                       const feature_view& x, const label_view& y, const context& run) {
+MULTILABEL_ENGINE std::vector<double> tuned_thresholds(const decision_options& options, const Eigen::MatrixXd& scores,
+                                                       const label_view& truth, const context& run) {
   const double fallback = options.threshold.value_or(0.5);
-  std::vector<double> thresholds(y.cols(), fallback);
-  if (x.rows() < 2) return thresholds;
-  const auto [scores, truth] = scores_by_folds(options, predict, x, y, run);
-  thresholds.assign(y.cols(), best_threshold(scores, truth, 0, y.cols(), fallback).threshold);
+  std::vector<double> thresholds(truth.cols(), best_threshold(scores, truth, 0, truth.cols(), fallback).threshold);
   if (options.rule == decision_rule::label_thresholds) {
-    parallel_for(run, {.count = y.cols(), .work = 100 * static_cast<double>(scores.size())},
+    parallel_for(run, {.count = truth.cols(), .work = 100 * static_cast<double>(scores.size())},
                  [&](Index j, const worker&) {
                    const tuned_cut own = best_threshold(scores, truth, j, j + 1, fallback);
                    if (own.is_well_founded() || (own.positives == 0 && options.threshold))
@@ -129,13 +108,40 @@ MULTILABEL_ENGINE std::vector<double> tuned_thresholds(const decision_options& o
   return thresholds;
 }
 
-MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, fold_predictor predict,
-                                               const feature_view& x, const label_view& y, const context& run) {
+/// A threshold for each label that reaches the target on those scores, and a warning of the labels that have none.
+MULTILABEL_ENGINE void aim_at_target(fitted_decision<>& decision, double target, const Eigen::MatrixXd& scores,
+                                     const label_view& truth, const context& run) {
+  const bool is_precision = decision.rule == decision_rule::precision;
+  std::vector<std::string> out_of_reach;
+  for (Index j = 0; j < truth.cols(); ++j) {
+    const score_curve<> curve = curve_of(scores, truth, j);
+    const target_cut cut = is_precision ? cut_for_precision(curve, target) : cut_for_recall(curve, target);
+    decision.thresholds.push_back(cut.threshold);
+    decision.outcomes.push_back(
+        access::make<target_outcome>(cut.is_reached(), cut.precision, cut.recall, curve.positives()));
+    if (!cut.is_reached()) out_of_reach.push_back(truth.schema().name(j));
+    check_stop(run);
+  }
+  if (out_of_reach.empty()) return;
+  warn_about(run, "decision target", "a ", is_precision ? "precision" : "recall", " of ", target,
+             " cannot be reached on held-out rows for ", out_of_reach.size(), " of ", truth.cols(),
+             " labels, which are never predicted: ", shown_list(out_of_reach, 5));
+}
+
+MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, held_out_scores given,
+                                               fold_predictor predict, const feature_view& x, const label_view& y,
+                                               const context& run) {
   fitted_decision<> decision{.rule = options.rule};
   if (options.rule == decision_rule::threshold && options.threshold) {
     decision.thresholds.assign(y.cols(), *options.threshold);
-  } else if (options.rule == decision_rule::tuned_threshold || options.rule == decision_rule::label_thresholds) {
-    decision.thresholds = tuned_thresholds(options, predict, x, y, run);
+  } else if (is_tuned(options.rule)) {
+    const held_out_scores held_out = scores_for_tuning(options, std::move(given), predict, x, y, run);
+    const label_view truth = y.select_rows(held_out.rows);
+    if (options.rule == decision_rule::precision || options.rule == decision_rule::recall) {
+      aim_at_target(decision, options.target, held_out.scores, truth, run);
+    } else {
+      decision.thresholds = tuned_thresholds(options, held_out.scores, truth, run);
+    }
   } else if (options.rule == decision_rule::top_k) {
     decision.k = std::clamp<Index>(options.k ? *options.k : std::lround(label_totals(y).cardinality()), 1, y.cols());
   } else if (options.rule == decision_rule::exact_match) {
@@ -149,7 +155,7 @@ MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, 
 }
 
 MULTILABEL_ENGINE void apply_decision(const opaque_decision& decision, prediction& result, const context& run) {
-  check_scores_are_numbers(result.scores);
+  check_scores_are_numbers(result.scores, "decision");
   decision->apply(result, run);
 }
 
@@ -157,6 +163,9 @@ MULTILABEL_ENGINE bool decides_labels(const opaque_decision& decision, Index lab
 MULTILABEL_ENGINE decision_rule rule_of(const opaque_decision& decision) { return decision->rule; }
 MULTILABEL_ENGINE const std::vector<double>& thresholds_of(const opaque_decision& decision) {
   return decision->thresholds;
+}
+MULTILABEL_ENGINE const std::vector<target_outcome>& outcomes_of(const opaque_decision& decision) {
+  return decision->outcomes;
 }
 
 MULTILABEL_INSTANTIATE(struct codec<opaque_decision>);

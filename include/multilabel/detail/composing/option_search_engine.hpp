@@ -5,13 +5,15 @@
 
 #include <multilabel/compose/option_search.hpp>
 #include <multilabel/detail/base/parallel.hpp>
+#include <multilabel/detail/measures/row_tally.hpp>
 #include <multilabel/detail/tuning/inner_folds.hpp>
 #include <multilabel/detail/tuning/mean_rank.hpp>
+#include <multilabel/detail/validation/batched_scores.hpp>
 #include <multilabel/detail/views/view_bytes.hpp>
 
 namespace multilabel::detail {
 
-MULTILABEL_ENGINE Index best_candidate(const option_search_options& options, Index count, candidate_predictor predict,
+MULTILABEL_ENGINE Index best_candidate(const option_search_options& options, Index count, candidate_fitter fit,
                                        const feature_view& x, const label_view& y, const context& run) {
   if (count == 1 || x.rows() < 2) return 0;
   const folds splits = inner_folds(x, y, options.folds, options.seed, run);
@@ -23,7 +25,13 @@ MULTILABEL_ENGINE Index best_candidate(const option_search_options& options, Ind
                   .kind = step_kind::job};
   parallel_for(run, jobs, [&](Index job, const worker& self) {
     const Index fold = job / count;
-    values[job] = evaluate(y.select_rows(splits.test_rows(fold)), predict(job % count, splits, fold, self.run));
+    const std::vector<Index> training = splits.training_rows(fold);
+    const std::vector<Index> tested = splits.test_rows(fold);
+    const scorer model = fit(job % count, {x.select_rows(training), y.select_rows(training)}, self.run);
+    row_tally<> tally(y.select_rows(tested), {});
+    predict_rows(model, x.select_rows(tested), usual_top_scores(x.rows(), y.cols()), self.run,
+                 [&](const scored_row& row) { tally.add(row); });
+    values[job] = tally.values();
   });
   candidate_ranking ranking(count,
                             options.measures.empty() ? std::span<const measure>(paper_measures) : options.measures);

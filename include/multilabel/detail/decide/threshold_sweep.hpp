@@ -10,6 +10,9 @@
 
 namespace multilabel::detail {
 
+/// The weight of positives on which a label's own threshold must rest.
+inline constexpr double fewest_positives = 5;
+
 /// A threshold, and the evidence for it.
 struct tuned_cut {
   double threshold = 0;
@@ -20,26 +23,16 @@ struct tuned_cut {
   /// Whether a label may have this threshold for its own. The place of a few positives among the scores is luck. And
   /// where the scores tell next to nothing, F1 is best if most rows are predicted, which is of no use.
   [[nodiscard]] bool is_well_founded() const {
-    constexpr double fewest_positives = 5;
     constexpr double least_f1 = 0.1;
     return positives >= fewest_positives && f1 >= least_f1;
   }
 };
 
-/// The threshold that gives the best F1 over the labels `first` to `last` - 1 together, by one sweep over their sorted
-/// scores of the known cells. It lies midway between two scores, and is the highest if several tie. Without positives
-/// it is `fallback`.
+/// The threshold that gives the best F1, by one sweep over the sorted `cells`: each a score, and its weight with a
+/// minus if it is irrelevant. `positives` is the weight of all relevant ones, listed or not. The threshold lies midway
+/// between two scores, and is the highest if several tie. Without positives it is `fallback`.
 template <class = void>
-tuned_cut best_threshold(const Eigen::MatrixXd& scores, const label_view& y, Index first, Index last, double fallback) {
-  std::vector<std::pair<double, double>> cells;  // a score, and its weight with a minus if it is irrelevant
-  cells.reserve(scores.rows() * (last - first));
-  double positives = 0;
-  for (Index j = first; j < last; ++j) {
-    for (Index i = 0; i < scores.rows(); ++i) {
-      if (!y.is_known(i, j)) continue;
-      positives += std::max(0.0, cells.emplace_back(scores(i, j), y(i, j) ? y.weight(i) : -y.weight(i)).second);
-    }
-  }
+tuned_cut best_cut(std::vector<std::pair<double, double>> cells, double positives, double fallback) {
   std::sort(cells.begin(), cells.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
   double threshold = fallback;
   double best = 0;
@@ -58,6 +51,21 @@ tuned_cut best_threshold(const Eigen::MatrixXd& scores, const label_view& y, Ind
     }
   }
   return {threshold, 2 * best, positives};
+}
+
+/// The same for the known cells of the labels `first` to `last` - 1 together.
+template <class = void>
+tuned_cut best_threshold(const Eigen::MatrixXd& scores, const label_view& y, Index first, Index last, double fallback) {
+  std::vector<std::pair<double, double>> cells;
+  cells.reserve(scores.rows() * (last - first));
+  double positives = 0;
+  for (Index j = first; j < last; ++j) {
+    for (Index i = 0; i < scores.rows(); ++i) {
+      if (!y.is_known(i, j)) continue;
+      positives += std::max(0.0, cells.emplace_back(scores(i, j), y(i, j) ? y.weight(i) : -y.weight(i)).second);
+    }
+  }
+  return best_cut(std::move(cells), positives, fallback);
 }
 
 }  // namespace multilabel::detail

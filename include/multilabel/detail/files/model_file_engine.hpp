@@ -9,6 +9,7 @@
 #include <multilabel/detail/files/envelope.hpp>
 #include <multilabel/detail/files/output_file.hpp>
 #include <multilabel/io/model_file.hpp>
+#include <multilabel/io/model_origin.hpp>
 
 namespace multilabel::detail {
 
@@ -57,6 +58,7 @@ MULTILABEL_ENGINE void read_model(const byte_source& source, function_ref<void(r
     reader in(body, header.version);
     in.set_context(holding(run, static_cast<double>(body.size()), "the bytes of the file"));
     read_body(in);
+    static_cast<void>(read_origin(in));  // unless the caller has
     expect_consistent(in.remaining() == 0, "bytes are left over");
   } catch (const budget_exceeded& cause) {
     fail<budget_exceeded>(file.name(), ": ", cause.what());

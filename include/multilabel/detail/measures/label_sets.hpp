@@ -98,7 +98,9 @@ inline measure_table measure_sets(const label_view& truth, const label_view& pre
   for (Index j = 0; j < truth.cols(); ++j) {
     const overlap& label = labels.of_label[j];
     const bool is_known = labels.unknown_rows[j] == 0 || labels.unknown_rows[j] < rows;
-    if (label.relevant + label.predicted > 0 || (options.scores_absent_labels() && is_known)) {
+    const bool counts_predicted = options.absent_labels != absent_label_rule::true_only;
+    if (label.relevant > 0 || (counts_predicted && label.predicted > 0) ||
+        (options.scores_absent_labels() && is_known)) {
       macro.add(label, options.empty_match);
     } else {
       table.leave_out_labels(1);

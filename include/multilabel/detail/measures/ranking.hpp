@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -19,13 +20,16 @@ class ranking_tally {
  public:
   explicit ranking_tally(const measure_options& options) : options_(options) {}
 
-  void add_row(std::span<const int> relevant, std::span<const double> scores, double weight) {
+  /// The row also has `unlisted` irrelevant labels, which tie with a score of minus infinity.
+  void add_row(std::span<const int> relevant, std::span<const double> scores, double weight, Index unlisted = 0) {
     if (relevant.empty()) {
       add_empty_row(weight);
       return;
     }
     sort_relevant(relevant, scores);
     place_irrelevant(relevant, scores);
+    const auto is_listed = [](const standing& label) { return label.score > -std::numeric_limits<double>::infinity(); };
+    if (unlisted > 0) irrelevant_after_[std::count_if(sorted_.begin(), sorted_.end(), is_listed)] += unlisted;
 
     const Index count = std::ssize(relevant);
     Index irrelevant_above = 0;
@@ -41,7 +45,7 @@ class ranking_tally {
     }
     coverage_.add(static_cast<double>(count + irrelevant_above + options_.coverage_offset), weight);
     average_precision_.add(precisions / static_cast<double>(count), weight);
-    if (const Index pairs = count * (std::ssize(scores) - count); pairs > 0) {
+    if (const Index pairs = count * (std::ssize(scores) + unlisted - count); pairs > 0) {
       ranking_loss_.add(static_cast<double>(misordered) / static_cast<double>(pairs), weight);
     } else if (options_.empty_rows != empty_row_rule::skip) {
       ranking_loss_.add(0, weight);

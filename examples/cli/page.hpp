@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <multilabel/core/version.hpp>  // declares the namespace
+
+namespace multilabel::cli {
+
+struct plot_file {
+  /// Safe as the name of a file, and unlike every other on its page.
+  std::string name;
+  std::string svg;
+};
+
+struct page_cell {
+  std::string text;
+  bool is_best = false;
+  /// Is set to the left, and may take several lines.
+  bool is_words = false;
+};
+
+/// One HTML page that loads nothing and runs no script. All text that it is given is escaped.
+class page {
+ public:
+  explicit page(std::string title) : title_(std::move(title)) {}
+
+  /// A heading, and its `link` at the top of the page.
+  void section(std::string_view title, std::string_view link);
+  void paragraph(std::string_view text);
+  void list(const std::vector<std::string>& items);
+  /// The first cell of a row names it.
+  void table(std::span<const std::string> header, const std::vector<std::vector<page_cell>>& rows);
+  /// `subject` names the file as which it can be saved.
+  void plot(std::string_view subject, std::string svg);
+  /// The same for plots that stand side by side, as far as there is room. Their names are their subjects.
+  void plots_in_row(std::vector<plot_file> plots);
+
+  [[nodiscard]] std::string html() const;
+  [[nodiscard]] const std::vector<plot_file>& plots() const { return plots_; }
+
+ private:
+  std::string title_;
+  int sections_ = 0;
+  std::string links_;
+  std::string body_;
+  std::vector<plot_file> plots_;
+};
+
+}  // namespace multilabel::cli
