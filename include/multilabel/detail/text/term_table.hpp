@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <functional>
@@ -9,9 +10,34 @@
 #include <vector>
 
 #include <multilabel/core/index.hpp>
-#include <multilabel/detail/text/tokens.hpp>
 
 namespace multilabel::detail {
+
+/// A model file has these numbers. `ideographs` is a pair of them, and a gram is five characters of a word.
+enum class term_kind : std::uint8_t { token, pair, ideographs, gram };
+
+/// How a pair is spelled: by the numbers of its tokens, in 28 bits each, the least significant first.
+class token_pair {
+ public:
+  static constexpr int most_terms = 1 << 28;
+  static constexpr std::size_t length = 7;
+
+  token_pair(int first, int second) {
+    const std::uint64_t bits = static_cast<std::uint64_t>(second) * most_terms + first;
+    for (std::size_t k = 0; k < length; ++k) bytes_[k] = static_cast<char>(bits >> (8 * k));
+  }
+
+  [[nodiscard]] std::string_view spelling() const { return {bytes_.data(), length}; }
+
+  static std::array<int, 2> tokens_of(std::string_view spelled) {
+    std::uint64_t bits = 0;
+    for (std::size_t k = 0; k < length; ++k) bits |= std::uint64_t{static_cast<unsigned char>(spelled[k])} << (8 * k);
+    return {static_cast<int>(bits % most_terms), static_cast<int>(bits / most_terms)};
+  }
+
+ private:
+  std::array<char, length> bytes_{};
+};
 
 /// Distinct terms, numbered in the order of their arrival. Unlike a `name_index` it keeps no string for each, and most
 /// terms are short enough to be found by one read of memory.
@@ -26,6 +52,10 @@ class term_table {
 
   [[nodiscard]] Index size() const { return std::ssize(kinds_); }
   [[nodiscard]] term_kind kind(Index term) const { return kinds_[term]; }
+
+  [[nodiscard]] bool is_pair(Index term) const {
+    return kind(term) == term_kind::pair || kind(term) == term_kind::ideographs;
+  }
 
   [[nodiscard]] std::string_view spelling(Index term) const {
     return {spellings_.data() + starts_[term], starts_[term + 1] - starts_[term]};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +12,7 @@
 #include <multilabel/core/context.hpp>
 #include <multilabel/detail/archive/object_codecs.hpp>
 #include <multilabel/detail/base/function_ref.hpp>
-#include <multilabel/detail/text/term_table.hpp>
+#include <multilabel/detail/text/term_counter.hpp>
 #include <multilabel/detail/views/float_rows.hpp>
 
 namespace multilabel::detail {
@@ -30,16 +29,8 @@ class vocabulary {
   vocabulary(Index rows, function_ref<std::string_view(Index)> text_of, bool has_grams, float_rows& encoded,
              const context& run)
       : has_grams_(has_grams), rows_(rows) {
-    term_table<> all;
-    const std::vector<term_use> uses = count_terms(text_of, all, encoded, run);
-    const auto is_kept = [&](int term) { return uses[term].rows > 1 || all.kind(term) == term_kind::token; };
-    std::vector<int> places(all.size(), absent);
-    int kept = 0;
-    for (int term = 0; term < all.size(); ++term) places[term] = is_kept(term) ? kept++ : absent;
-    terms_ = term_table<>(kept);
-    for (int term = 0; term < all.size(); ++term) {
-      if (places[term] != absent) add(all.kind(term), all.spelling(term), uses[term].rows);
-    }
+    const term_counter<> counter(rows, text_of, has_grams, encoded, run);
+    const std::vector<int> places = keep_terms(counter);
     float_cell* const cells = encoded.cells.data();
     Index end = 0;
     for (Index i = 0; i < rows; ++i) {
@@ -58,6 +49,10 @@ class vocabulary {
 
   /// A token or a pair as it is, and a gram in brackets with _ for the end of a word.
   [[nodiscard]] std::string shown_term(Index term) const {
+    if (terms_.is_pair(term)) {
+      const auto [first, second] = token_pair::tokens_of(terms_.spelling(term));
+      return concat(terms_.spelling(first), terms_.kind(term) == term_kind::pair ? " " : "", terms_.spelling(second));
+    }
     std::string text(terms_.spelling(term));
     if (terms_.kind(term) != term_kind::gram) return text;
     std::replace(text.begin(), text.end(), ' ', '_');
@@ -69,8 +64,15 @@ class vocabulary {
     require_text(text, run);
     std::vector<int> found;
     found.reserve(std::min<std::size_t>(2 * text.size(), 1U << 16U));
-    term_finder<>(has_grams_).for_each(text, [&](term_kind kind, std::string_view spelling) {
-      if (const int term = terms_.find(kind, spelling); term != absent) found.push_back(term);
+    const auto note = [&](term_kind kind, std::string_view spelling) {
+      const int term = terms_.find(kind, spelling);
+      if (term != absent) found.push_back(term);
+      return term;
+    };
+    pair_maker pairs;
+    tokeniser<>().for_each(text, [&](const token& next) {
+      pairs.follow(note(term_kind::token, next.spelling()), next.kind, note);
+      if (has_grams_) next.for_each_gram([&](std::string_view gram) { note(term_kind::gram, gram); });
     });
     std::sort(found.begin(), found.end());
     const std::size_t begin = cells.size();
@@ -88,52 +90,35 @@ class vocabulary {
   friend codec<vocabulary>;
 
   static constexpr int absent = term_table<>::absent;
-  static constexpr std::string_view mend = "use fewer or shorter texts";
-
-  struct term_use {
-    int rows = 0;
-    /// Its cell in the last row that has it.
-    Index cell = -1;
-  };
 
   vocabulary(bool has_grams, Index rows, Index terms) : has_grams_(has_grams), rows_(rows), terms_(terms) {}
 
-  /// The folded copy of a text and the list of its terms, both of which grow by doubling.
-  static void require_text(std::string_view text, const context& run) {
-    constexpr std::size_t short_text = 1U << 14U;
-    if (text.size() > short_text) require_memory(run, 20 * static_cast<double>(text.size()), "a long text", mend);
+  /// Returns the new number of each counted term, or `absent`.
+  std::vector<int> keep_terms(const term_counter<>& counter) {
+    const term_table<>& all = counter.terms();
+    std::vector<int> places(all.size(), absent);
+    int kept = 0;
+    for (int term = 0; term < all.size(); ++term) {
+      if (counter.rows_with(term) > 1 || all.kind(term) == term_kind::token) places[term] = kept++;
+    }
+    terms_ = term_table<>(kept);
+    for (int term = 0; term < all.size(); ++term) {
+      if (places[term] == absent) continue;
+      if (all.is_pair(term)) {
+        const auto [first, second] = token_pair::tokens_of(all.spelling(term));
+        add(all.kind(term), token_pair(places[first], places[second]).spelling(), counter.rows_with(term));
+      } else {
+        add(all.kind(term), all.spelling(term), counter.rows_with(term));
+      }
+    }
+    return places;
   }
 
-  /// Gives `counts` a cell for each term of each row, with how often the row has it.
-  std::vector<term_use> count_terms(function_ref<std::string_view(Index)> text_of, term_table<>& all,
-                                    float_rows& counts, const context& run) const {
-    constexpr std::size_t cells_between_checks = 1U << 14U;
-    std::vector<term_use> uses;
-    const auto check = [&] {
-      check_stop(run);
-      if (all.size() > std::numeric_limits<int>::max() / 2) fail<budget_exceeded>("the texts have 2^30 terms; ", mend);
-      // Each array may be about to double.
-      require_memory(run, 2 * (counts.bytes() + all.heap_bytes() + area(all.size(), sizeof(term_use))),
-                     "the terms of the texts", mend);
-    };
-    term_finder<> finder(has_grams_);
-    for (Index i = 0; i < rows_; ++i) {
-      const std::string_view text = text_of(i);
-      require_text(text, run);
-      finder.for_each(text, [&](term_kind kind, std::string_view spelling) {
-        const int term = all.add(kind, spelling);
-        term_use& use = term == std::ssize(uses) ? uses.emplace_back() : uses[term];
-        if (use.cell >= counts.starts.back()) {
-          ++counts.cells[use.cell].value;
-          return;
-        }
-        use = {use.rows + 1, std::ssize(counts.cells)};
-        counts.cells.push_back({term, 1});
-        if (counts.cells.size() % cells_between_checks == 0) check();
-      });
-      counts.end_row();
-    }
-    return uses;
+  /// Whether a term from a file is no pair, or one of earlier tokens.
+  [[nodiscard]] bool is_sound(Index term) const {
+    if (!terms_.is_pair(term)) return true;
+    return terms_.spelling(term).size() == token_pair::length &&
+           all_below(token_pair::tokens_of(terms_.spelling(term)), term);
   }
 
   void add(term_kind kind, std::string_view spelling, int rows_with) {
@@ -179,7 +164,7 @@ struct codec<vocabulary<Lazy>> {
       const std::uint64_t code = in.count();
       expect_consistent(std::cmp_less_equal(code / 4, rows), "the rows of a term");
       all.add(static_cast<term_kind>(code % 4), in.text(), static_cast<int>(code / 4));
-      expect_consistent(all.size() == term + 1, "a term stands twice");
+      expect_consistent(all.size() == term + 1 && all.is_sound(term), "a term of a vocabulary");
     }
     return all;
   }

@@ -1,0 +1,253 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <multilabel/detail/archive/object_codecs.hpp>
+#include <multilabel/detail/kernels/pack.hpp>
+#include <multilabel/detail/views/float_rows.hpp>
+
+namespace multilabel::detail {
+
+/// Gives each column a key of as many bits, by Fibonacci hashing. Common terms have neighbouring columns, but their
+/// keys lie evenly spread.
+class column_keys {
+ public:
+  explicit column_keys(Index columns)
+      : bits_(static_cast<unsigned>(std::bit_width(static_cast<std::uint32_t>(columns) | 1U))),
+        factor_((0x9e3779b9U >> (32 - bits_)) | 1U) {}
+
+  [[nodiscard]] unsigned bits() const { return bits_; }
+  [[nodiscard]] std::uint32_t key(int column) const { return masked(static_cast<std::uint32_t>(column) * factor_); }
+
+  [[nodiscard]] int column(std::uint32_t of_key) const {
+    std::uint32_t inverse = factor_;
+    for (int step = 0; step < 4; ++step) inverse *= 2 - factor_ * inverse;  // Newton's doubles the right bits
+    return static_cast<int>(masked(of_key * inverse));
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t masked(std::uint32_t number) const { return number & (~0U >> (32 - bits_)); }
+
+  unsigned bits_;
+  std::uint32_t factor_;
+};
+
+struct child_weight {
+  int column;
+  int child;
+  float weight;
+};
+
+/// A linear score for each child of a node. The weights are the same bytes in memory as in a file: for each column that
+/// has some, by increasing key, the step from the last key, their number, and pairs of a child and a multiple of
+/// `unit`. The first two are counts in base 128, and each of a pair takes `width` bytes.
+template <class = void>
+class tree_node {
+ public:
+  tree_node() = default;
+
+  /// A `width` of 1 serves up to 256 children, and rounds a weight to 1/127 of the largest.
+  tree_node(std::vector<float> intercepts, std::vector<child_weight> weights, Index columns, int width)
+      : intercepts_(std::move(intercepts)), columns_(columns), width_(width), keys_(columns) {
+    const int most = width == 1 ? 127 : 32767;
+    for (const child_weight& each : weights) unit_ = std::max(unit_, std::abs(each.weight) / static_cast<float>(most));
+    sort_by_key(weights);
+    lists_.reserve(weights.size() * 2 * (width + 1));
+    std::uint32_t previous = 0;
+    for (std::size_t first = 0, last = 0; first < weights.size(); first = last) {
+      while (last < weights.size() && weights[last].column == weights[first].column) ++last;
+      const std::uint32_t key = keys_.key(weights[first].column);
+      put_count(key - std::exchange(previous, key));
+      put_count(last - first);
+      for (const child_weight& each : std::span(weights).subspan(first, last - first)) {
+        put_number(each.child);
+        put_number(static_cast<int>(each.weight / unit_ + std::copysign(0.5F, each.weight)));
+      }
+      ++list_count_;
+    }
+    lists_.shrink_to_fit();
+    if (!std::in_range<std::uint32_t>(lists_.size()))
+      fail<budget_exceeded>("a node of the tree passes 4 GB; raise 'prune'");
+    index_lists();
+  }
+
+  [[nodiscard]] Index children() const { return std::ssize(intercepts_); }
+  [[nodiscard]] Index columns() const { return columns_; }
+
+  /// Sets `scores` to those of the children for `row`.
+  void score(std::span<const float_cell> row, std::vector<float>& scores) const {
+    scores.assign(child_mask() + 1, 0);
+    // Two rounds that only ask for memory, so that all cells wait for it together.
+    for (const float_cell& cell : row) prefetch(&buckets_[keys_.key(cell.column) >> shift_]);
+    for (const float_cell& cell : row) prefetch(lists_.data() + buckets_[keys_.key(cell.column) >> shift_].start);
+    for (const float_cell& cell : row) {
+      for_each_pair(list_of(keys_.key(cell.column)), [sums = scores.data(), value = cell.value](int child, int units) {
+        sums[child] += value * static_cast<float>(units);
+      });
+    }
+    scores.resize(intercepts_.size());
+    for (std::size_t child = 0; child < scores.size(); ++child)
+      scores[child] = intercepts_[child] + unit_ * scores[child];
+  }
+
+  /// Calls `visit(child_weight)` for each weight.
+  template <std::invocable<child_weight> Visit>
+  void for_each_weight(const Visit& visit) const {
+    std::uint32_t key = 0;
+    for (const char* at = lists_.data(); at != lists_.data() + lists_.size();) {
+      const std::string_view list = take_list(at, key);
+      for_each_pair(list, [&, column = keys_.column(key)](int child, int units) {
+        if (column < columns_ && child < children()) visit({column, child, unit_ * static_cast<float>(units)});
+      });
+    }
+  }
+
+  [[nodiscard]] double heap_bytes() const {
+    return static_cast<double>(lists_.size() + sizeof(bucket) * buckets_.size() + sizeof(float) * intercepts_.size());
+  }
+
+ private:
+  friend access;
+
+  /// Where the lists of a range of keys start, and the key of the list before them.
+  struct bucket {
+    std::uint32_t start;
+    std::uint32_t key_before;
+  };
+
+  tree_node(std::vector<float> intercepts, Index columns, int width, float unit, Index list_count, std::string lists)
+      : intercepts_(std::move(intercepts)),
+        columns_(columns),
+        width_(width),
+        unit_(unit),
+        list_count_(list_count),
+        lists_(std::move(lists)),
+        keys_(columns) {
+    const auto is_finite = [](float value) { return std::isfinite(value); };
+    expect_consistent(columns >= 0 && std::in_range<int>(columns) && (width == 1 || width == 2) && is_finite(unit) &&
+                          std::all_of(intercepts_.begin(), intercepts_.end(), is_finite) && list_count >= 0 &&
+                          list_count <= std::ssize(lists_) && std::in_range<std::uint32_t>(lists_.size()),
+                      "a node of a label tree");
+    index_lists();
+  }
+
+  [[nodiscard]] auto fields() const { return std::tie(intercepts_, columns_, width_, unit_, list_count_, lists_); }
+
+  /// A radix sort, which keeps the order of a column's children.
+  void sort_by_key(std::vector<child_weight>& weights) const {
+    constexpr unsigned digit_bits = 11;
+    std::vector<child_weight> sorted(weights.size());
+    for (unsigned shift = 0; shift < keys_.bits(); shift += digit_bits) {
+      const auto digit = [&](const child_weight& each) {
+        return (keys_.key(each.column) >> shift) % (1U << digit_bits);
+      };
+      std::vector<std::size_t> starts((1U << std::min(digit_bits, keys_.bits() - shift)) + 1);
+      for (const child_weight& each : weights) ++starts[digit(each) + 1];
+      std::partial_sum(starts.begin(), starts.end(), starts.begin());
+      for (const child_weight& each : weights) sorted[starts[digit(each)]++] = each;
+      weights.swap(sorted);
+    }
+  }
+
+  void put_count(std::size_t count) {
+    for (; count >= 0x80; count >>= 7U) lists_ += static_cast<char>(count | 0x80U);
+    lists_ += static_cast<char>(count);
+  }
+
+  void put_number(int number) {
+    lists_ += static_cast<char>(number);
+    if (width_ == 2) lists_ += static_cast<char>(static_cast<unsigned>(number) >> 8U);
+  }
+
+  /// The zero that ends a string ends any count in it.
+  static std::uint32_t take_count(const char*& at) {
+    std::uint32_t count = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      const std::uint32_t byte = static_cast<unsigned char>(*at++);
+      count |= (byte & 0x7fU) << (shift % 32);
+      if (byte < 0x80) return count;
+    }
+  }
+
+  /// The pairs of the list that starts `at`. It moves on past them, and `key` to theirs.
+  std::string_view take_list(const char*& at, std::uint32_t& key) const {
+    key += take_count(at);
+    const std::size_t bytes = std::size_t{take_count(at)} * 2 * width_;
+    return {std::exchange(at, at + bytes), bytes};
+  }
+
+  [[nodiscard]] std::string_view list_of(std::uint32_t wanted) const {
+    const bucket* const own = &buckets_[wanted >> shift_];
+    std::uint32_t key = own->key_before;
+    for (const char* at = lists_.data() + own->start; at != lists_.data() + own[1].start;) {
+      const std::string_view list = take_list(at, key);
+      if (key >= wanted) return key == wanted ? list : std::string_view();
+    }
+    return {};
+  }
+
+  template <class Visit>
+  void for_each_pair(std::string_view list, const Visit& visit) const {
+    const auto byte = [list](std::size_t at) -> int { return static_cast<unsigned char>(list[at]); };
+    if (width_ == 1) {
+      for (std::size_t at = 0; at < list.size(); at += 2) visit(byte(at), static_cast<std::int8_t>(byte(at + 1)));
+      return;
+    }
+    const int mask = child_mask();
+    for (std::size_t at = 0; at < list.size(); at += 4) {
+      visit((byte(at) + 256 * byte(at + 1)) & mask, static_cast<std::int16_t>(byte(at + 2) + 256 * byte(at + 3)));
+    }
+  }
+
+  /// A damaged file may name any child; these bits of it are used.
+  [[nodiscard]] int child_mask() const {
+    return width_ == 1 ? 255 : static_cast<int>(std::bit_ceil(intercepts_.size())) - 1;
+  }
+
+  /// Checks the lists, which may come from a file, and gives a bucket to every one or two of them.
+  void index_lists() {
+    const auto bucket_bits = static_cast<unsigned>(std::bit_width(static_cast<std::size_t>(list_count_ / 2)));
+    shift_ = keys_.bits() - std::min(keys_.bits(), bucket_bits);
+    const auto size = static_cast<std::uint32_t>(lists_.size());
+    // No list starts at the end, which marks a bucket as empty so far.
+    buckets_.assign((std::size_t{1} << (keys_.bits() - shift_)) + 1, {size, 0});
+    std::uint32_t key = 0;
+    for (std::uint32_t start = 0; start < size;) {
+      const char* at = lists_.data() + start;
+      const std::uint32_t step = take_count(at);
+      expect_consistent(at < lists_.data() + size && (std::uint64_t{key} + step) >> keys_.bits() == 0,
+                        "a weight's key");
+      const std::uint64_t bytes = std::uint64_t{take_count(at)} * 2 * width_;
+      const std::uint64_t end = (at - lists_.data()) + bytes;
+      expect_consistent(end <= size, "the weights of a label tree");
+      bucket& own = buckets_[(key + step) >> shift_];
+      own = {std::min(own.start, start), own.start < start ? own.key_before : key};
+      key += step;
+      start = static_cast<std::uint32_t>(end);
+    }
+    for (std::size_t k = buckets_.size() - 1; k-- > 0;)
+      buckets_[k].start = std::min(buckets_[k].start, buckets_[k + 1].start);
+  }
+
+  std::vector<float> intercepts_;
+  Index columns_ = 0;
+  int width_ = 1;
+  float unit_ = 1e-30F;
+  Index list_count_ = 0;
+  std::string lists_;
+  column_keys keys_{0};
+  unsigned shift_ = 0;
+  std::vector<bucket> buckets_;
+};
+
+}  // namespace multilabel::detail
