@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: download.sh FOLDER
 # Puts the files of files.txt in FOLDER. A file gets its name only once its SHA-256 is right, and is then left alone.
-# MULTILABEL_DATA_MIRROR replaces the host. Each set's README in Mulan's repository credits the people who made it.
+# MULTILABEL_DATA_MIRROR replaces the host. Each set's README in Mulan's repository credits the people who made it,
+# and so does the readme.txt in the archive of cooking.
 set -eu
 here=$(dirname "$0")
 folder=$1
@@ -15,6 +16,7 @@ print_source() {
   case $1 in
     mulan:*) curl -fsSL "$host/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/${1#*:}" ;;
     meka:*) curl -fsSL "$host/Waikato/meka/f9ffe231e06ebaa75b4a95c5cdeb737419731621/src/main/data/${1#*:}" ;;
+    github:*) curl -fsSL "$host/${1#*:}" ;;
     rows:*)
       [ -x "$scratch/write_folds" ] || "${CXX:-c++}" -std=c++20 "$here/write_folds.cpp" -o "$scratch/write_folds"
       "$scratch/write_folds" "${1#*:}" ;;

@@ -69,7 +69,11 @@ inline void check_same_rows(const feature_view& all, Index first, const feature_
   detail::row_reader actual(part);
   for (Index i = 0; i < part.rows(); ++i) {
     const std::span<const double> row = actual.dense(i);
-    demand(std::equal(row.begin(), row.end(), expected.dense(first + i).begin(), same), "the cells are the same");
+    const std::span<const double> wanted = expected.dense(first + i);
+    for (Index j = 0; j < all.cols(); ++j) {
+      demand(all.schema().is_text(j) ? part.text(i, j) == all.text(first + i, j) : same(row[j], wanted[j]),
+             "the cells are the same");
+    }
   }
 }
 

@@ -24,7 +24,7 @@ inline dataset read_text(const std::string& text, const read_options& options = 
   return read_dataset(std::istringstream(text), options, run);
 }
 
-/// The cells of each row, with categories by name and ? where missing: "1.5 jazz; ? rock".
+/// The cells of each row, with categories by name, <texts> and ? where missing: "1.5 jazz; ? rock".
 inline std::string cells(const feature_view& x) {
   std::vector<std::string> rows;
   detail::row_reader reader(x);
@@ -34,6 +34,8 @@ inline std::string cells(const feature_view& x) {
       const std::span<const std::string> categories = x.schema().categories(std::ssize(row));
       if (std::isnan(value)) {
         row.emplace_back("?");
+      } else if (x.schema().is_text(std::ssize(row))) {
+        row.push_back(detail::concat('<', x.text(i, std::ssize(row)), '>'));
       } else {
         row.push_back(categories.empty() ? detail::concat(value) : categories[static_cast<std::size_t>(value)]);
       }

@@ -24,6 +24,9 @@ for set in emotions cal500 yeast flags scene birds enron genbase tmc2007-500 bib
 done
 mkdir -p "$meka"
 cp "$data/Music.arff" "$data/Music_missing_classes.arff" "$data/Imdb.arff.bz2" "$meka"
+cooking=$scratch/mirror/sumanp/text-classification-fastText/fd43f3668b06f806abfb5d1fecd7922c6f4f12cb
+mkdir -p "$cooking"
+cp "$data/text/cooking.stackexchange.tar.gz" "$cooking"
 
 echo 1 >>"$mulan/flags/flags.arff"
 mv "$mulan/birds/birds-test.arff" "$scratch"

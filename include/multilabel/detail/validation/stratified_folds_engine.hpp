@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <queue>
 #include <utility>
 #include <vector>
 
@@ -27,8 +30,13 @@ class stratifier {
     for (const Index i : order) {
       for (const int j : y_.relevant(i)) rows_with[j].push_back(i);
     }
+    for (Index j = 0; j < y_.cols(); ++j) waiting_.emplace(unplaced_[j], j);
     for (Index j = rarest_label(); j != none; j = rarest_label()) {
       for (const Index i : rows_with[j]) place(i, j);
+      std::sort(changed_.begin(), changed_.end());
+      changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
+      for (const int label : changed_) waiting_.emplace(unplaced_[label], label);
+      changed_.clear();
     }
     for (const Index i : order) place(i, none);
     return std::move(fold_of_row_);
@@ -38,12 +46,11 @@ class stratifier {
   static constexpr int none = -1;
 
   /// The label with the fewest rows left to place, but some.
-  [[nodiscard]] Index rarest_label() const {
-    Index rarest = none;
-    for (Index j = 0; j < y_.cols(); ++j) {
-      if (unplaced_[j] > 0 && (rarest == none || unplaced_[j] < unplaced_[rarest])) rarest = j;
+  Index rarest_label() {
+    for (; !waiting_.empty(); waiting_.pop()) {
+      if (const auto [rows, label] = waiting_.top(); rows > 0 && rows == unplaced_[label]) return label;
     }
-    return rarest;
+    return none;
   }
 
   /// Among the folds with room, the one with the fewest rows of `label`, then the most room, then one at random.
@@ -67,6 +74,7 @@ class stratifier {
     --room_[k];
     for (const int j : y_.relevant(i)) {
       --unplaced_[j];
+      changed_.push_back(j);
       ++placed_[j * std::ssize(room_) + k];
     }
   }
@@ -77,6 +85,9 @@ class stratifier {
   std::vector<Index> placed_;    // per label and fold
   std::vector<Index> room_;      // per fold
   std::vector<int> fold_of_row_;
+  /// Labels after their rows left to place, the fewest on top. An entry is stale once that number has fallen.
+  std::priority_queue<std::pair<Index, Index>, std::vector<std::pair<Index, Index>>, std::greater<>> waiting_;
+  std::vector<int> changed_;  // the labels that need a new entry
 };
 
 MULTILABEL_ENGINE folds folds_in_time(const label_view& y, const fold_options& options, const context& run) {
