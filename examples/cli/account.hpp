@@ -30,9 +30,13 @@ struct account {
 /// Adds the features that were kept.
 void explain_selection(const fitted_selection& selection, account& result);
 
+/// A weight or a term, with two decimals.
+std::string with_sign(double value);
+
 // Each adds what it can tell of a model of its kind, and returns false for any other.
 
 bool explain_rules(const any_model& model, account& result);
 bool explain_links(const any_model& model, account& result);
+bool explain_tree(const any_model& model, account& result);
 
 }  // namespace multilabel::cli

@@ -88,7 +88,7 @@ struct explain_call {
     const any_model* core = &model;
     while (const any_model* const inner = unwrap(*core, result)) core = inner;
     result.facts["method"] = core->kind();
-    if (!explain_rules(*core, result) && !explain_links(*core, result)) {
+    if (!explain_rules(*core, result) && !explain_links(*core, result) && !explain_tree(*core, result)) {
       const std::string note = concat("A model of this kind has no rules or weights that 'explain' can show.",
                                       row ? " Its scores are all the reason that it gives." : "");
       result.text += "\n" + note + "\n";

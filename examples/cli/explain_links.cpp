@@ -99,8 +99,6 @@ class last_links {
   std::vector<double> states_;
 };
 
-std::string with_sign(double value) { return (value < 0 ? "" : "+") + decimals(value, 2); }
-
 std::string term_name(const json& term) {
   if (term.contains("feature")) return term["feature"];
   return term["label"].is_null() ? "[another label]" : "[" + term["label"].get<std::string>() + "]";
@@ -190,6 +188,8 @@ bool explain_couplings_of(const any_model& erased, account& result) {
 }
 
 }  // namespace
+
+std::string with_sign(double value) { return (value < 0 ? "" : "+") + decimals(value, 2); }
 
 void explain_selection(const fitted_selection& selection, account& result) {
   const std::vector<std::string> kept = selection.output_schema().names();

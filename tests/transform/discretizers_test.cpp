@@ -1,4 +1,5 @@
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include <gtest/gtest.h>

@@ -17,7 +17,7 @@ namespace multilabel::testing::tree_parts {
 using detail::float_cell;
 
 /// A node with random weights from -1 to 1 on a tenth of the cells, which `dense` gets too.
-detail::tree_node<> random_node(Eigen::MatrixXd& dense, int width, detail::random_stream& random) {
+detail::linear_node<> random_node(Eigen::MatrixXd& dense, int width, detail::random_stream& random) {
   std::vector<detail::child_weight> weights;
   for (int child = 0; child < dense.cols(); ++child) {
     for (const Index column : random_sample(dense.rows(), dense.rows() / 10, random)) {
@@ -28,11 +28,11 @@ detail::tree_node<> random_node(Eigen::MatrixXd& dense, int width, detail::rando
   return {std::vector<float>(dense.cols(), -0.5F), weights, dense.rows(), width};
 }
 
-TEST(TreeNode, KeepsItsWeightsToHalfAUnit) {
+TEST(LinearNode, KeepsItsWeightsToHalfAUnit) {
   detail::random_stream random(1);
   for (const auto& [columns, children, width] : {std::tuple(3000, 3, 1), {20, 256, 1}, {30, 300, 2}}) {
     Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(columns, children);
-    const detail::tree_node<> node = round_trip(random_node(dense, width, random));
+    const detail::linear_node<> node = round_trip(random_node(dense, width, random));
     Eigen::MatrixXd listed = Eigen::MatrixXd::Zero(columns, children);
     node.for_each_weight([&](detail::child_weight each) { listed(each.column, each.child) = each.weight; });
     EXPECT_TRUE(near(listed, dense, width == 1 ? 0.5 / 127 : 0.51 / 32767));
@@ -44,7 +44,7 @@ TEST(TreeNode, KeepsItsWeightsToHalfAUnit) {
   }
 }
 
-TEST(TreeNode, RefusesOrSurvivesAnyDamagedByte) {
+TEST(LinearNode, RefusesOrSurvivesAnyDamagedByte) {
   detail::random_stream random(1);
   Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(20, 3);
   const std::string bytes = written(random_node(dense, 2, random)).bytes();
@@ -54,7 +54,7 @@ TEST(TreeNode, RefusesOrSurvivesAnyDamagedByte) {
     damaged[at] = '\xFF';
     try {
       detail::reader in(damaged);
-      const auto node = detail::read<detail::tree_node<>>(in);
+      const auto node = detail::read<detail::linear_node<>>(in);
       std::vector<float> scores;
       for (int column = 0; column < 20; ++column) node.score(std::vector<float_cell>{{column, 1}}, scores);
       node.for_each_weight([&](detail::child_weight each) { EXPECT_LT(each.child, node.children()); });
@@ -122,10 +122,10 @@ TEST(LabelHalving, PutsLabelsWithSimilarRowsTogether) {
 
 TEST(Calibration, GathersTheEvidenceOfAHandCalculation) {
   const detail::float_rows names{{0, 2, 3}, {{1, 0.6F}, {5, 0.8F}, {2, 1}}};
-  std::vector<detail::evidence> found;
+  std::vector<detail::candidate_facts> found;
   detail::gather_evidence(std::vector<scored_label>{{1, 0.8}, {0, 0.1}}, std::vector<float_cell>{{1, 1}, {2, 1}},
                           std::vector{3.0, 0.0}, names, found);
-  const std::vector<detail::evidence> expected{
+  const std::vector<detail::candidate_facts> expected{
       {1, std::log(4), std::log(4), std::log(4), std::log(0.9), 0, 0, 1, 1},
       {1, -std::log(9), 0, std::log(4), std::log(0.9), std::log(2), std::log(4), 0.36, 0}};
   for (std::size_t k = 0; k < 18; ++k) EXPECT_NEAR(found.at(k / 9)[k % 9], expected[k / 9][k % 9], 1e-6) << k;
@@ -138,7 +138,7 @@ TEST(Calibration, EndsWhereItsObjectiveIsFlat) {
     for (double& input : inputs) input = 4 * random.normal();
     weight = (inputs[2] - inputs[1] + random.normal() > 0 ? 1 : -1) * (1 + random.uniform());
   }
-  const detail::evidence weights = detail::calibration_fit<>::of(cases, {});
+  const detail::candidate_facts weights = detail::calibration_fit<>::of(cases, {});
   for (std::size_t k = 0; k < weights.size(); ++k) {
     double slope = weights[k] - detail::uncalibrated[k];
     for (const auto& [inputs, weight] : cases)

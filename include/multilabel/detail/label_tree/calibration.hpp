@@ -16,13 +16,13 @@ namespace multilabel::detail {
 /// What the regression reads of one of a row's candidates: 1; z, the logit of its score; max(z, 0); the row's best z;
 /// the logarithms of the sum of the row's scores, of its rank, and of 1 + the label's training rows; how much of the
 /// label's name the row covers; and whether that is all.
-using evidence = std::array<double, 9>;
+using candidate_facts = std::array<double, 9>;
 
 /// Without any held-out rows, the probability is a half where a lone node's margin is 0.
-inline constexpr evidence uncalibrated{-1.5, 1};
+inline constexpr candidate_facts uncalibrated{-1.5, 1};
 
 /// The share of the squared length of `name` that lies on columns of `row`, which are increasing.
-inline double cover(std::span<const float_cell> name, std::span<const float_cell> row) {
+inline double name_cover(std::span<const float_cell> name, std::span<const float_cell> row) {
   double covered = 0;
   auto at = row.begin();
   for (const float_cell& cell : name) {
@@ -35,7 +35,7 @@ inline double cover(std::span<const float_cell> name, std::span<const float_cell
 /// Sets `found` to the evidence for each of a row's `candidates`, which are in order. `names` may have no rows.
 template <class = void>
 void gather_evidence(std::span<const scored_label> candidates, std::span<const float_cell> row,
-                     std::span<const double> label_rows, const float_rows& names, std::vector<evidence>& found) {
+                     std::span<const double> label_rows, const float_rows& names, std::vector<candidate_facts>& found) {
   const auto logit = [](double score) { return std::clamp(std::log(score / (1 - score)), -12.0, 12.0); };
   double sum = 1e-300;
   for (const scored_label& each : candidates) sum += each.score;
@@ -44,26 +44,26 @@ void gather_evidence(std::span<const scored_label> candidates, std::span<const f
   found.clear();
   for (const auto& [label, score] : candidates) {
     const double z = logit(score);
-    const double covered = names.rows() > 0 ? cover(names[label], row) : 0;
+    const double covered = names.rows() > 0 ? name_cover(names[label], row) : 0;
     found.push_back({1, z, std::max(z, 0.0), best, log_sum, std::log(static_cast<double>(found.size() + 1)),
                      std::log(1 + label_rows[label]), covered, covered > 0.99 ? 1.0 : 0.0});
   }
 }
 
-inline double log_odds(const evidence& weights, const evidence& inputs) {
+inline double weighted_sum(const candidate_facts& weights, const candidate_facts& inputs) {
   double sum = 0;
   for (std::size_t k = 0; k < inputs.size(); ++k) sum += weights[k] * inputs[k];
   return sum;
 }
 
-inline double calibrated(const evidence& weights, const evidence& inputs) {
-  const double odds = log_odds(weights, inputs);
+inline double calibrated(const candidate_facts& weights, const candidate_facts& inputs) {
+  const double odds = weighted_sum(weights, inputs);
   return std::isnan(odds) ? 0 : 1 / (1 + std::exp(-odds));
 }
 
 /// A candidate of a held-out row.
 struct judged_candidate {
-  evidence inputs;
+  candidate_facts inputs;
   /// That of its row, with a minus if the row lacks the label.
   double weight;
 };
@@ -72,17 +72,17 @@ struct judged_candidate {
 template <class = void>
 class calibration_fit {
  public:
-  static evidence of(std::span<const judged_candidate> cases, const context& run) {
+  static candidate_facts of(std::span<const judged_candidate> cases, const context& run) {
     constexpr int most_steps = 50;
     calibration_fit here(cases, uncalibrated);
     for (int step = 0; step < most_steps; ++step) {
-      const evidence direction = here.newton_direction();
-      const double gain = log_odds(direction, here.gradient_);  // twice what is left to gain, near the optimum
+      const candidate_facts direction = here.newton_direction();
+      const double gain = weighted_sum(direction, here.gradient_);  // twice what is left to gain, near the optimum
       if (!(gain > 1e-4)) break;
       for (double length = 1;; length /= 2) {
         check_stop(run);
         if (length < 1e-6) return here.weights_;
-        evidence weights = here.weights_;
+        candidate_facts weights = here.weights_;
         for (std::size_t k = 0; k < size; ++k) weights[k] -= length * direction[k];
         const calibration_fit next(cases, weights);
         if (!(next.loss_ < here.loss_)) continue;
@@ -94,16 +94,16 @@ class calibration_fit {
   }
 
  private:
-  static constexpr std::size_t size = std::tuple_size_v<evidence>;
+  static constexpr std::size_t size = std::tuple_size_v<candidate_facts>;
 
-  calibration_fit(std::span<const judged_candidate> cases, const evidence& weights) : weights_(weights) {
+  calibration_fit(std::span<const judged_candidate> cases, const candidate_facts& weights) : weights_(weights) {
     for (std::size_t k = 0; k < size; ++k) {
       gradient_[k] = weights[k] - uncalibrated[k];
       loss_ += gradient_[k] * gradient_[k] / 2;
       curvature_[k][k] = 1;
     }
     for (const auto& [inputs, weight] : cases) {
-      const double margin = weight > 0 ? log_odds(weights, inputs) : -log_odds(weights, inputs);
+      const double margin = weight > 0 ? weighted_sum(weights, inputs) : -weighted_sum(weights, inputs);
       const double small = std::exp(-std::abs(margin));
       const double miss = (margin > 0 ? small : 1) / (1 + small);
       loss_ += std::abs(weight) * (std::log(1 + small) + std::max(0.0, -margin));
@@ -116,9 +116,9 @@ class calibration_fit {
   }
 
   /// Gauss's elimination on the upper triangle, which needs no pivots since the curvature is positive definite.
-  [[nodiscard]] evidence newton_direction() const {
-    std::array<evidence, size> upper = curvature_;
-    evidence direction = gradient_;
+  [[nodiscard]] candidate_facts newton_direction() const {
+    std::array<candidate_facts, size> upper = curvature_;
+    candidate_facts direction = gradient_;
     for (std::size_t pivot = 0; pivot < size; ++pivot) {
       for (std::size_t j = pivot + 1; j < size; ++j) {
         const double factor = upper[pivot][j] / upper[pivot][pivot];
@@ -133,10 +133,10 @@ class calibration_fit {
     return direction;
   }
 
-  evidence weights_;
+  candidate_facts weights_;
   double loss_ = 0;
-  evidence gradient_{};
-  std::array<evidence, size> curvature_{};
+  candidate_facts gradient_{};
+  std::array<candidate_facts, size> curvature_{};
 };
 
 }  // namespace multilabel::detail

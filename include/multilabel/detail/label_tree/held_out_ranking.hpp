@@ -9,8 +9,8 @@
 #include <multilabel/detail/base/parallel.hpp>
 #include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/decide/threshold_sweep.hpp>
+#include <multilabel/detail/label_tree/node_trainer.hpp>
 #include <multilabel/detail/label_tree/tree_parts.hpp>
-#include <multilabel/detail/label_tree/tree_trainer.hpp>
 #include <multilabel/detail/views/row_groups.hpp>
 
 namespace multilabel::detail {
@@ -64,7 +64,7 @@ class held_out_ranking {
                     [&](Index begin, Index end, const worker&) {
                       tree_search<> search(trees, rule.beam);
                       std::vector<float_cell> cells;
-                      std::vector<evidence> inputs;
+                      std::vector<candidate_facts> inputs;
                       for (const Index i : std::span(rows).subspan(begin, end - begin)) {
                         cells.assign(data.x[i].begin(), data.x[i].end());
                         std::sort(cells.begin(), cells.end(),
@@ -89,7 +89,7 @@ class held_out_ranking {
 
   /// Sets the calibration and the threshold of `rule`.
   void calibrate(tree_decision& rule, const context& run) const {
-    const evidence weights = calibration_fit<>::of(cases_, run);
+    const candidate_facts weights = calibration_fit<>::of(cases_, run);
     rule.calibration.assign(weights.begin(), weights.end());
     std::vector<std::pair<double, double>> cells;
     cells.reserve(cases_.size());
@@ -98,8 +98,8 @@ class held_out_ranking {
   }
 
  private:
-  void add_row(std::span<const scored_label> found, std::span<const evidence> inputs, const label_view& y, Index i,
-               std::span<const label_state> states) {
+  void add_row(std::span<const scored_label> found, std::span<const candidate_facts> inputs, const label_view& y,
+               Index i, std::span<const label_state> states) {
     constexpr Index depth = 5;
     const double weight = y.weight(i);
     for (const int label : y.relevant(i)) positives_ += states[label] == label_state::varies ? weight : 0;

@@ -100,7 +100,7 @@ MULTILABEL_ENGINE tree_trial try_cost(double c, const label_tree_options& option
     const auto beside_trees = [&] { return holding(run, trial.heap_bytes() + footprint(without_held), "the model"); };
     for (const tree_shape& shape : problem.shapes) {
       settings.seed = derive_seed(settings.seed, 0);
-      auto [first, last] = tree_trainer<>(problem.data, split, shape, settings)
+      auto [first, last] = node_trainer<>(problem.data, split, shape, settings)
                                .fit(progress_between(beside_trees(), "fitting", done / fits, (done + 1) / fits));
       ++done;
       without_held.push_back(std::move(first));
@@ -118,7 +118,7 @@ MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& opti
   signature columns = training_signature(x, y, run);
   if (x.rows() + y.cols() > std::numeric_limits<int>::max()) fail<invalid_input>("label_tree: there are 2^31 rows");
   float_rows encoded;
-  tree_inputs<> inputs(x, y, options.scaler, options.character_grams, encoded, run);
+  node_inputs<> inputs(x, y, options.scaler, options.character_grams, encoded, run);
   const schema named = options.label_names && x.schema().has_text() ? y.schema() : schema();
   tree_problem problem{
       {std::move(encoded), inputs.columns(), y}, inputs.rows_of_names(named, run), x.schema().has_text()};

@@ -27,7 +27,7 @@ inline constexpr Index ranked_rows = 64;
 /// Calls `use(row, its ranked labels)`, on several threads.
 MULTILABEL_ENGINE void rank_rows(const label_tree_parts& parts, const feature_view& x, Index count, const context& run,
                                  function_ref<void(Index, std::span<const scored_label>)> use) {
-  const tree_inputs<>::bound rows(parts.inputs, x, run);
+  const node_inputs<>::bound rows(parts.inputs, x, run);
   const Index reached = std::min<Index>(std::ssize(parts.decision.states), 2000);
   parallel_ranges(run, {.count = x.rows(), .work = area(x.rows(), 500 + 20 * reached)}, ranked_rows,
                   [&](Index begin, Index end, const worker& self) {
@@ -130,7 +130,7 @@ MULTILABEL_ENGINE std::vector<weighted_feature> label_tree_model::contributions(
                                                                                 Index label, Index count,
                                                                                 const context& run) const {
   detail::check_positions({&label, 1}, label_count(), "label");
-  const detail::tree_inputs<>::bound rows(parts_->inputs,
+  const detail::node_inputs<>::bound rows(parts_->inputs,
                                           detail::conform(x.select_rows({&row, 1}), feature_schema(), run), run);
   detail::row_buffer buffer;
   std::vector<detail::float_cell> cells;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <multilabel/core/ranked_labels.hpp>
-#include <multilabel/detail/label_tree/tree_node.hpp>
+#include <multilabel/detail/label_tree/linear_node.hpp>
 #include <multilabel/detail/label_tree/tree_shape.hpp>
 
 namespace multilabel::detail {
@@ -26,7 +26,7 @@ template <class = void>
 struct node_tree {
   tree_shape shape;
   /// Level by level.
-  std::vector<std::vector<tree_node<>>> nodes = {};
+  std::vector<std::vector<linear_node<>>> nodes = {};
 
   /// Room for a search.
   struct scratch {

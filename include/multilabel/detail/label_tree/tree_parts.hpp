@@ -10,8 +10,8 @@
 
 #include <multilabel/detail/base/footprint.hpp>
 #include <multilabel/detail/label_tree/calibration.hpp>
+#include <multilabel/detail/label_tree/node_inputs.hpp>
 #include <multilabel/detail/label_tree/node_tree.hpp>
-#include <multilabel/detail/label_tree/tree_inputs.hpp>
 
 namespace multilabel::detail {
 
@@ -69,7 +69,7 @@ struct tree_decision {
 
 /// All that a `label_tree_model` has learned.
 struct label_tree_parts {
-  tree_inputs<> inputs;
+  node_inputs<> inputs;
   std::vector<node_tree<>> trees;
   tree_decision decision;
   /// The labels, if their names count as text, and else none.
@@ -77,7 +77,7 @@ struct label_tree_parts {
   /// The rows of those names. They are not saved.
   float_rows names;
 
-  label_tree_parts(tree_inputs<> of_rows, std::vector<node_tree<>> all, tree_decision rule, schema labels)
+  label_tree_parts(node_inputs<> of_rows, std::vector<node_tree<>> all, tree_decision rule, schema labels)
       : inputs(std::move(of_rows)),
         trees(std::move(all)),
         decision(std::move(rule)),
@@ -107,7 +107,7 @@ struct label_tree_parts {
 template <class = void>
 class tree_ranker {
  public:
-  tree_ranker(const label_tree_parts& parts, const tree_inputs<>::bound& rows)
+  tree_ranker(const label_tree_parts& parts, const node_inputs<>::bound& rows)
       : parts_(&parts), rows_(&rows), search_(parts.trees, parts.decision.beam) {
     std::copy(parts.decision.calibration.begin(), parts.decision.calibration.end(), weights_.begin());
   }
@@ -146,12 +146,12 @@ class tree_ranker {
   }
 
   const label_tree_parts* parts_;
-  const tree_inputs<>::bound* rows_;
+  const node_inputs<>::bound* rows_;
   tree_search<> search_;
-  evidence weights_{};
+  candidate_facts weights_{};
   row_buffer buffer_;
   std::vector<float_cell> cells_;
-  std::vector<evidence> evidence_;
+  std::vector<candidate_facts> evidence_;
 };
 
 }  // namespace multilabel::detail

@@ -12,7 +12,7 @@ namespace multilabel::detail {
 constexpr Index part_start(Index k, Index parts, Index things) { return k * things / parts; }
 
 /// The part that `thing` is in.
-constexpr Index part_of(Index thing, Index parts, Index things) { return ((thing + 1) * parts - 1) / things; }
+constexpr Index part_holding(Index thing, Index parts, Index things) { return ((thing + 1) * parts - 1) / things; }
 
 /// A balanced tree. The nodes of each level share out those of the next equally, in order.
 struct tree_shape {
@@ -36,7 +36,7 @@ struct tree_shape {
   [[nodiscard]] std::vector<int> ancestors(Index level) const {
     std::vector<int> nodes(labels.size());
     for (Index place = 0; place < std::ssize(labels); ++place) {
-      nodes[labels[place]] = static_cast<int>(part_of(place, widths[level], widths.back()));
+      nodes[labels[place]] = static_cast<int>(part_holding(place, widths[level], widths.back()));
     }
     return nodes;
   }

@@ -56,10 +56,10 @@ struct unit_rows {
 
 /// The rows that a label tree sees: the numbers and categories, and then the terms of each text.
 template <class = void>
-class tree_inputs {
+class node_inputs {
  public:
   /// Fits to `x`, whose rows `encoded` gets.
-  tree_inputs(const feature_view& x, const label_view& y, scaling kind, bool has_grams, float_rows& encoded,
+  node_inputs(const feature_view& x, const label_view& y, scaling kind, bool has_grams, float_rows& encoded,
               const context& run) {
     std::vector<float_rows> terms;
     text_ = text_columns<>(x, has_grams, terms, run);
@@ -127,7 +127,7 @@ class tree_inputs {
   /// Reads features that have the columns of the training rows, from any number of threads. `inputs` must outlive it.
   class bound {
    public:
-    bound(const tree_inputs& inputs, const feature_view& x, const context& run) : inputs_(&inputs), x_(x) {
+    bound(const node_inputs& inputs, const feature_view& x, const context& run) : inputs_(&inputs), x_(x) {
       if (!inputs.scaler_) return;
       scaled_ = inputs.scaler_->transform(without_text(x), run);
       const std::span<const double> unstored = background(*scaled_);
@@ -173,7 +173,7 @@ class tree_inputs {
     }
 
    private:
-    const tree_inputs* inputs_;
+    const node_inputs* inputs_;
     feature_view x_;
     std::optional<feature_view> scaled_;
     std::vector<int> shifted_;  // the columns whose cells are not at the origin where a sparse row omits them
@@ -182,7 +182,7 @@ class tree_inputs {
  private:
   friend access;
 
-  tree_inputs(text_columns<> text, std::optional<fitted_columns> scaler, unit_rows<> numbers)
+  node_inputs(text_columns<> text, std::optional<fitted_columns> scaler, unit_rows<> numbers)
       : text_(std::move(text)), scaler_(std::move(scaler)), numbers_(std::move(numbers)) {}
 
   [[nodiscard]] auto fields() const { return std::tie(text_, scaler_, numbers_); }

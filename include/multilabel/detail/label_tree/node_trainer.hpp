@@ -33,14 +33,14 @@ struct node_settings {
 /// Fits the nodes of a tree twice in one go: without the held-out rows, and then on from there with all rows, which
 /// takes fewer passes.
 template <class = void>
-class tree_trainer {
+class node_trainer {
  public:
   /// The result without the held-out rows, and with them.
   template <class T>
   using both = std::array<T, 2>;
 
   /// All must outlive it.
-  tree_trainer(const tree_rows& data, const held_out_split& split, const tree_shape& shape,
+  node_trainer(const tree_rows& data, const held_out_split& split, const tree_shape& shape,
                const node_settings& settings)
       : data_(&data), split_(&split), shape_(&shape), settings_(&settings) {}
 
@@ -49,7 +49,7 @@ class tree_trainer {
     for (level_ = 0; level_ < shape_->depth(); ++level_) {
       const auto share = [&](Index level) { return static_cast<double>(level) / static_cast<double>(shape_->depth()); };
       const context inner = holding(run, footprint(trees[0]) + footprint(trees[1]), "the model");
-      both<std::vector<tree_node<>>> nodes =
+      both<std::vector<linear_node<>>> nodes =
           fit_level(progress_between(inner, stage, share(level_), share(level_ + 1)));
       for (const std::size_t k : {0U, 1U}) trees[k].nodes.push_back(std::move(nodes[k]));
     }
@@ -78,7 +78,7 @@ class tree_trainer {
   };
 
   /// The root has all rows, and any other node those with a label below it.
-  both<std::vector<tree_node<>>> fit_level(const context& run) {
+  both<std::vector<linear_node<>>> fit_level(const context& run) {
     const Index count = shape_->widths[level_];
     const std::vector<std::vector<int>> rows =
         level_ == 0 ? std::vector(1, split_->order)
@@ -96,12 +96,12 @@ class tree_trainer {
     require_memory(run, shape.step_bytes, "a node of the label tree", mend);
     std::vector<std::vector<int>> places(worker_count(run, shape));
     const double work_bytes = shape.step_bytes * static_cast<double>(places.size());
-    both<std::vector<tree_node<>>> nodes{std::vector<tree_node<>>(count), std::vector<tree_node<>>(count)};
+    both<std::vector<linear_node<>>> nodes{std::vector<linear_node<>>(count), std::vector<linear_node<>>(count)};
     std::atomic<std::size_t> model_bytes = 0;
     parallel_for(run, shape, [&](Index node, const worker& self) {
       places[self.id].resize(data_->columns);
       const context inner = holding(self.run, work_bytes + static_cast<double>(model_bytes), "the model");
-      both<tree_node<>> fitted = fit_node(node, task_of(node, rows[node], places[self.id]), inner);
+      both<linear_node<>> fitted = fit_node(node, task_of(node, rows[node], places[self.id]), inner);
       model_bytes += static_cast<std::size_t>(fitted[0].heap_bytes() + fitted[1].heap_bytes());
       for (const std::size_t k : {0U, 1U}) nodes[k][node] = std::move(fitted[k]);
     });
@@ -161,7 +161,7 @@ class tree_trainer {
     }
   }
 
-  [[nodiscard]] both<tree_node<>> fit_node(Index node, const node_task& task, const context& run) const {
+  [[nodiscard]] both<linear_node<>> fit_node(Index node, const node_task& task, const context& run) const {
     const Index children = std::ssize(task.exceptions);
     const loop shape{.count = groups_of(children, lanes),
                      .work = area(std::ssize(task.x.shared.cells), 2 * children),
@@ -194,7 +194,7 @@ class tree_trainer {
       }
     });
     solvers.clear();
-    both<tree_node<>> fitted;
+    both<linear_node<>> fitted;
     for (const std::size_t k : {0U, 1U}) {
       std::vector<child_weight> weights;
       for (both<std::vector<child_weight>>& block : blocks) {

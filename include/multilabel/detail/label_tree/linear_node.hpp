@@ -52,12 +52,12 @@ struct child_weight {
 /// has some, by increasing key, the step from the last key, their number, and pairs of a child and a multiple of
 /// `unit`. The first two are counts in base 128, and each of a pair takes `width` bytes.
 template <class = void>
-class tree_node {
+class linear_node {
  public:
-  tree_node() = default;
+  linear_node() = default;
 
   /// A `width` of 1 serves up to 256 children, and rounds a weight to 1/127 of the largest.
-  tree_node(std::vector<float> intercepts, std::vector<child_weight> weights, Index columns, int width)
+  linear_node(std::vector<float> intercepts, std::vector<child_weight> weights, Index columns, int width)
       : intercepts_(std::move(intercepts)), columns_(columns), width_(width), keys_(columns) {
     const int most = width == 1 ? 127 : 32767;
     for (const child_weight& each : weights) unit_ = std::max(unit_, std::abs(each.weight) / static_cast<float>(most));
@@ -125,7 +125,7 @@ class tree_node {
     std::uint32_t key_before;
   };
 
-  tree_node(std::vector<float> intercepts, Index columns, int width, float unit, Index list_count, std::string lists)
+  linear_node(std::vector<float> intercepts, Index columns, int width, float unit, Index list_count, std::string lists)
       : intercepts_(std::move(intercepts)),
         columns_(columns),
         width_(width),
