@@ -34,7 +34,7 @@ TEST(JsonLines, NameTheLineOfAFault) {
 
 TEST(FastText, HasLabelsAnywhereInALine) {
   EXPECT_EQ(summary(read_text("__label__soup __label__a,\"b] too  salty\nflat __label__NA loaf\nplain\n")),
-            "text | NA a,\"b] soup | too salty; flat loaf; plain | a,\"b]+soup; NA; ");
+            "text | NA a,\"b] soup | <too salty>; <flat loaf>; <plain> | a,\"b]+soup; NA; ");
   EXPECT_EQ(summary(read_text("x y,__label__a\n1,0\n", {.labels = -1})), "x y | __label__a | 1 | ");
 }
 

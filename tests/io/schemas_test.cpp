@@ -155,7 +155,7 @@ TEST(TestSet, KeepsAListToTheTrainingLabels) {
       test_set("moods,tempo,genre,zone\nsad|wild,1,jazz,2\nwild,1,jazz,2\n", {.label_list = "moods"}, log.run());
   EXPECT_EQ(data.label_schema(), labels);
   EXPECT_EQ(label_sets(data), "sad; ");
-  EXPECT_TRUE(log.is_one_with({"'wild'", "not scored"}));
+  EXPECT_TRUE(log.is_one_with({"'wild'", "count as missed"}));
 }
 
 }  // namespace multilabel::testing::under_schemas

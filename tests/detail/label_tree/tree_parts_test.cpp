@@ -114,8 +114,11 @@ TEST(NodeTree, SearchesAsScoringEveryPathWould) {
 
 TEST(LabelHalving, PutsLabelsWithSimilarRowsTogether) {
   detail::tree_rows data{{}, 16, Eigen::MatrixXi::Identity(16, 16)};
+  detail::random_stream random(1);
   // Labels of equal parity share a column, and those equal modulo 4 another.
-  for (int label = 0; label < 16; ++label) data.x.add_row(std::vector<float_cell>{{label % 2, 2}, {2 + label % 4, 1}});
+  for (int label = 0; label < 16; ++label)
+    data.x.add_row(
+        std::vector<float_cell>{{label % 2, 2}, {2 + label % 4, static_cast<float>(1 + random.uniform() / 4)}});
   const std::vector<int> order = detail::label_halving<>(data, {}).order(2, 0);
   for (int place = 0; place < 16; ++place) EXPECT_EQ(order[place] % 4, order[place - place % 4] % 4);
 }

@@ -31,9 +31,8 @@ inline std::uint64_t text_bits(std::string_view text) {
 /// of two such hashes is a hash of the columns between their ends.
 template <class = void>
 std::vector<std::uint64_t> row_hashes(const feature_view& x, Index end) {
-  std::vector<std::uint64_t> salts(end);
-  random_stream random(0);
-  for (std::uint64_t& salt : salts) salt = random.next();
+  // Number j of the stream from 0, without a table for millions of columns.
+  const auto salt = [](Index j) { return random_stream(static_cast<std::uint64_t>(j) * 0x9e3779b97f4a7c15U).next(); };
   const std::span<const double> unstored = background(x);
   std::vector<std::uint64_t> hashes(x.rows());
   row_reader reader(x);
@@ -43,7 +42,7 @@ std::vector<std::uint64_t> row_hashes(const feature_view& x, Index end) {
       // A sparse row may or may not store a cell that equals the background.
       if (j >= end || (!unstored.empty() && value == unstored[j])) return;
       const std::uint64_t bits = x.schema().is_text(j) ? text_bits(data_of(x).text_at(value)) : cell_bits(value);
-      sum += random_stream(salts[j] ^ bits).next();
+      sum += random_stream(salt(j) ^ bits).next();
     });
     hashes[i] = sum;
   }

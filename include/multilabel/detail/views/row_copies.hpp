@@ -52,13 +52,16 @@ row_groups find_copies(const feature_view& x, const label_view& y, const context
   constexpr double many_repeats = 0.1;  // of the rows: a wrong verdict would tell in the results
 
   constexpr Index bytes_per_row = 64;  // its hashes, and its place in the groups of each
-  require_memory(run, area(x.rows(), bytes_per_row) + area(x.cols(), 32), "finding copies among the rows",
-                 "use fewer rows");
+  const auto require = [&](double more) {
+    require_memory(run, area(x.rows(), bytes_per_row) + more, "finding copies among the rows", "use fewer rows");
+  };
+  require(0);
   std::vector<std::uint64_t> hashes = row_hashes(x, x.cols());
   row_groups equal = row_groups::by_key(hashes);
   const double repeated = static_cast<double>(equal.repeats()) / static_cast<double>(std::max<Index>(1, x.rows()));
   if (equal.size() < fewest_groups || repeated < few_repeats) return row_groups(x.rows());
 
+  require(area(x.cols(), 32));
   const double excess = excess_over_chance(x, hashes, equal);
   for (Index i = 0; i < y.rows(); ++i) {
     for (const int label : y.relevant(i)) hashes[i] = derive_seed(hashes[i], label);
