@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <multilabel/detail/columns/used_columns.hpp>
 #include <multilabel/detail/label_tree/held_out_ranking.hpp>
 #include <multilabel/detail/label_tree/label_halving.hpp>
 #include <multilabel/detail/views/held_together.hpp>
@@ -81,7 +82,7 @@ MULTILABEL_ENGINE node_settings settings_at(double c, const label_tree_options& 
   // Rows of text are nearly orthogonal, and need few passes. A small problem can afford all that dense rows may need.
   constexpr double free_cells = 4e6;
   const double cells = area(std::ssize(problem.data.x.cells) + 1, groups_of(problem.data.y.cols(), 16));
-  const auto passes = static_cast<int>(std::clamp(free_cells / cells, problem.has_text ? 4.0 : 8.0, 1000.0));
+  const auto passes = static_cast<int>(std::clamp(free_cells / cells, problem.has_text ? 4.0 : 8.0, 50.0));
   return {.c = c,
           .prune = static_cast<float>(options.prune.value_or(problem.shapes[0].depth() == 1 ? 0.03 : 0.06)),
           .limits = {options.passes.value_or(passes), options.tolerance},
@@ -127,7 +128,8 @@ MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& opti
                           "use fewer features");
   run = holding(run, problem.data.x.bytes() + area(x.rows(), 32), "the tree's copy of the rows");
   problem.rule = first_decision(problem.data, options.beam);
-  problem.splits = held_out_splits(held_together(x, y, run), problem.data.rows(), options.seed);
+  problem.splits =
+      held_out_splits(held_together(used_columns::of(x).view(x), y, run), problem.data.rows(), options.seed);
   problem.shapes = tree_shapes(options, problem.data, run);
 
   tree_trial best = try_cost(options.c.value_or(0.25), options, problem, run);
