@@ -7,6 +7,7 @@
 
 #include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 
 namespace multilabel {
 namespace detail {
@@ -21,6 +22,7 @@ class erased_model {
   [[nodiscard]] virtual bool ranks_natively() const = 0;
   [[nodiscard]] virtual std::string_view kind() const = 0;
   [[nodiscard]] virtual double heap_bytes() const = 0;
+  [[nodiscard]] virtual model_ref ref() const = 0;
   virtual void save(writer& out) const = 0;
 };
 
@@ -59,6 +61,7 @@ class held_model final : public erased_model {
   }
 
   [[nodiscard]] double heap_bytes() const override { return footprint(model_); }
+  [[nodiscard]] model_ref ref() const override { return model_ref::of(model_); }
 
   void save([[maybe_unused]] writer& out) const override {
     if constexpr (savable<Model>) {
@@ -122,6 +125,8 @@ class any_model : public detail::model_base {
 
  private:
   friend detail::access;
+
+  void show(detail::model_parts& to) const { to.model(held_->ref()); }
 
   [[nodiscard]] const detail::erased_model& held() const { return *held_; }
   [[nodiscard]] double heap_bytes() const { return held_->heap_bytes(); }

@@ -6,6 +6,7 @@
 #include <multilabel/compose/any_model.hpp>
 #include <multilabel/compose/pipeline.hpp>
 #include <multilabel/detail/base/words.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/transform/covariance_selector.hpp>
 
 namespace multilabel {
@@ -29,6 +30,10 @@ class fitted_one_of {
 
  private:
   friend access;
+
+  void show(model_parts& to) const {
+    std::visit([&](const auto& fitted) { to.stage(fitted); }, fitted_);
+  }
 
   [[nodiscard]] const std::variant<Kinds...>& held() const { return fitted_; }
 

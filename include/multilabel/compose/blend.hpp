@@ -13,6 +13,7 @@
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/base/random.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 
 namespace multilabel {
 
@@ -114,6 +115,10 @@ class blend_model : public detail::model_base {
 
   explicit blend_model(detail::blend_parts parts) : model_base(parts.columns), parts_{std::move(parts)} {
     parts_.drop_unweighted();
+  }
+
+  void show(detail::model_parts& to) const {
+    to.blend(parts_.weights, [&](Index m) { return detail::model_ref::of(*parts_.members[m]); });
   }
 
   [[nodiscard]] auto fields() const { return std::tie(parts_); }

@@ -10,6 +10,7 @@
 #include <multilabel/compose/voting.hpp>
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/validation/stratified_folds.hpp>
 
 namespace multilabel {
@@ -91,6 +92,10 @@ class ensemble_model : public detail::model_base {
     if constexpr (detail::has_schemas<Model>) {
       detail::expect_consistent(members_[0].label_schema().size() == label_count(), "the labels of an ensemble");
     }
+  }
+
+  void show(detail::model_parts& to) const {
+    to.vote(rule_, std::ssize(members_), [&](Index m) { return detail::model_ref::of(members_[m]); }, {});
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), members_, rule_); }

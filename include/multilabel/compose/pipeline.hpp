@@ -8,6 +8,7 @@
 
 #include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/transform/fitted_columns.hpp>
 
 namespace multilabel {
@@ -82,6 +83,17 @@ class pipeline_model : public detail::model_base {
     if constexpr (detail::has_schemas<Model>) {
       detail::expect_consistent(rest_.label_schema().size() == label_count(), "the labels of a pipeline");
     }
+  }
+
+  void show(detail::model_parts& to) const {
+    if constexpr (requires { to.stage(first_); }) {
+      to.stage(first_);
+    } else if constexpr (requires { detail::access::show(first_, to); }) {
+      detail::access::show(first_, to);
+    } else {
+      return;  // a transformer of the user's own
+    }
+    to.model(detail::model_ref::of(rest_));
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), first_, rest_); }

@@ -66,7 +66,8 @@ save(detail::cannot_be_saved_unless_your_own_parts_are_self_saving, Target&&);
 void save(detail::cannot_be_saved_unless_your_own_parts_are_self_saving, Target&&) = delete;
 #endif
 
-/// Reads a `Model` that `save` wrote, from a path or a binary stream, which is left just after the model.
+/// Reads a `Model` that `save` wrote, from a path, from a binary stream, which is left just after the model, or from a
+/// span, vector or array of `std::byte` or `unsigned char`, which it does not keep.
 /// Throws `file_error` for a truncated, corrupt, foreign or newer file, and for a model of another type;
 /// `budget_exceeded` if the model and its file do not fit into the memory budget together.
 template <detail::savable Model, detail::readable Source>

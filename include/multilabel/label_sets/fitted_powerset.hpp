@@ -12,6 +12,7 @@
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/base/function_ref.hpp>
 #include <multilabel/detail/learners/class_trainer.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 
 namespace multilabel {
 
@@ -67,6 +68,12 @@ class fitted_powerset {
                   std::optional<detail::multiclass_model_t<Learner>> model)
       : table_(std::move(table)), classifier_(std::move(model)) {
     detail::expect_consistent(classifier_.has_value() == (set_count() > 1), "label sets and their model do not match");
+  }
+
+  void show(detail::model_parts& to) const {
+    if constexpr (requires { to.powerset(*table_, detail::access::data(*classifier_)); }) {
+      if (classifier_) to.powerset(*table_, detail::access::data(*classifier_));
+    }
   }
 
   [[nodiscard]] auto fields() const { return std::tie(table_, classifier_); }

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/models/near_miss.hpp>
 #include <multilabel/label_sets/fitted_powerset.hpp>
 #include <multilabel/learners/softmax_regression.hpp>
@@ -44,6 +45,11 @@ class label_powerset_model : public detail::model_base {
       : model_base(std::move(names)), input_(std::move(input)), sets_(std::move(sets)) {
     detail::expect_consistent(input_.input_schema() == feature_schema() && sets_.label_count() == label_count(),
                               "the label sets do not fit the features and labels");
+  }
+
+  void show(detail::model_parts& to) const {
+    to.stage(input_);
+    to.model(detail::model_ref::of(sets_));
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), input_, sets_); }

@@ -9,6 +9,7 @@
 
 #include <multilabel/compose/voting.hpp>
 #include <multilabel/detail/base/engine.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/models/near_miss.hpp>
 #include <multilabel/label_sets/fitted_powerset.hpp>
 #include <multilabel/learners/softmax_regression.hpp>
@@ -88,6 +89,11 @@ class rakel_model : public detail::model_base {
     }
     detail::expect_consistent(fits && covered >= label_count(),
                               "the members of RAkEL do not fit its features and labels");
+  }
+
+  void show(detail::model_parts& to) const {
+    to.stage(input_);
+    to.vote(rule_, std::ssize(members_), [&](Index m) { return detail::model_ref::of(members_[m]); }, subsets_);
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), input_, subsets_, members_, rule_); }

@@ -66,6 +66,7 @@ class softmax_model {
       : margins_(std::move(margins)), converged_(converged) {
     detail::expect_consistent(!intercepts().empty(), "the number of classes");
   }
+  [[nodiscard]] const detail::linear_map<Scalar>& data() const { return *margins_; }
   [[nodiscard]] auto fields() const { return std::tie(margins_, converged_); }
 
   detail::opaque<detail::linear_map<Scalar>> margins_;

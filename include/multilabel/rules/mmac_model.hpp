@@ -8,6 +8,7 @@
 
 #include <multilabel/detail/archive/opaque.hpp>
 #include <multilabel/detail/base/engine.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/rules/mining_report.hpp>
 #include <multilabel/rules/rule.hpp>
 
@@ -68,6 +69,8 @@ class mmac_model : public detail::model_base {
       : model_base(std::move(names)), fitted_(std::move(fitted)) {
     detail::check_fitted(*fitted_, columns());
   }
+
+  void show(detail::model_parts& to) const { to.rules(*fitted_); }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), fitted_); }
 

@@ -9,6 +9,7 @@
 
 #include <multilabel/detail/archive/opaque.hpp>
 #include <multilabel/detail/base/engine.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/rules/rule.hpp>
 
 namespace multilabel {
@@ -102,6 +103,8 @@ class rule_ensemble_model : public detail::model_base {
       : model_base(std::move(names)), fitted_(std::move(fitted)) {
     detail::check_fitted(*fitted_, columns());
   }
+
+  void show(detail::model_parts& to) const { to.rules(*fitted_); }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), fitted_); }
 

@@ -10,6 +10,7 @@
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/trees/tree_summary.hpp>
 #include <multilabel/learners/held_out.hpp>
 
@@ -79,6 +80,8 @@ class forest_model : public detail::model_base {
   }
 
   [[nodiscard]] detail::tree_summary summary() const { return detail::summary_of(*fitted_, feature_schema().size()); }
+  void show(detail::model_parts& to) const { to.trees(*fitted_); }
+
   [[nodiscard]] auto fields() const { return std::tie(columns(), fitted_); }
 
   detail::opaque<detail::fitted_forest> fitted_;

@@ -81,6 +81,18 @@ struct access {
     return network.wiring();
   }
 
+  /// The features and labels of a built-in model.
+  template <class Model>
+  static auto columns(const Model& model) -> decltype(model.columns()) {
+    return model.columns();
+  }
+
+  /// Tells `to` what `model` is made of (see models/model_parts.hpp).
+  template <class Model, class Parts>
+  static auto show(const Model& model, Parts& to) -> decltype(model.show(to)) {
+    return model.show(to);
+  }
+
   /// The links of `model` with the features that they see for `x` (see links/linked_model.hpp).
   template <class Model, class Features>
   static auto bind(const Model& model, const Features& x) -> decltype(model.bind(x)) {

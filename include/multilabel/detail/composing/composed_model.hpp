@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <multilabel/compose/pipeline.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/transform/scalers.hpp>
 
 /// What a named method needs that only puts other learners together.
@@ -50,6 +51,10 @@ class composed_model : public model_base {
 
  private:
   friend access;
+
+  void show(model_parts& to) const {
+    if constexpr (requires { access::show(inner_, to); }) access::show(inner_, to);
+  }
 
   [[nodiscard]] auto fields() const { return std::tie(inner_); }
 

@@ -6,6 +6,7 @@
 #include <multilabel/detail/links/fit_network.hpp>
 #include <multilabel/detail/links/saved_links.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/transform/scalers.hpp>
 
 namespace multilabel::detail {
@@ -55,6 +56,11 @@ class linked_model : public model_base {
   }
 
   [[nodiscard]] const linked_parts<Learner>& parts() const { return parts_; }
+  void show(model_parts& to) const {
+    to.stage(scaler());
+    to.links(links());
+  }
+
   [[nodiscard]] bound_network bind(const feature_view& x) const { return {&links(), scaler().transform(x)}; }
 
  private:

@@ -81,6 +81,8 @@ class model_base {
   [[nodiscard]] Index label_count() const { return signature_.labels.size(); }
 
  private:
+  friend access;
+
   signature signature_;
 };
 
