@@ -117,6 +117,12 @@ dataset data_flags::read(const std::string& path, const context& run) const {
   return from_path(path, [&](auto& source) { return read_dataset(source, options(), run); });
 }
 
+dataset data_flags::read_truth(const std::string& path, const context& run) const {
+  read_options how = options();
+  how.may_lack_features = true;
+  return from_path(path, [&](auto& source) { return read_dataset(source, how, run); });
+}
+
 dataset data_flags::read_test(const std::string& path, const dataset& training, const context& run) const {
   if (!named_.label_file.empty() && named_.id.empty()) {
     fail<invalid_option>("--label-file can serve two files only if --id tells which row is whose");

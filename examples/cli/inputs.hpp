@@ -40,6 +40,8 @@ class data_flags {
                                                 std::vector<std::string> others = {}) const;
 
   [[nodiscard]] dataset read(const std::string& path, const context& run) const;
+  /// The same for a file that may have labels alone.
+  [[nodiscard]] dataset read_truth(const std::string& path, const context& run) const;
   /// Reads under the columns of `training`.
   [[nodiscard]] dataset read_test(const std::string& path, const dataset& training, const context& run) const;
   /// Reads under the columns of a model, whose labels are listed as they were in training unless the flags differ.

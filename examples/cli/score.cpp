@@ -26,7 +26,7 @@ struct score_call {
     check_one_standard_input({truth_file, predictions_file, training_file});
     judging.check_outputs(data.inputs({truth_file, training_file}, {predictions_file}));
     assessment_options options = judging.options();
-    const dataset truth = data.read(truth_file, out.run());
+    const dataset truth = data.read_truth(truth_file, out.run());
     const context running = beside(truth, out.run());
     if (!training_file.empty()) options.training = label_frequencies(data.read_labels(training_file, truth, running));
     const prediction_file_options how{.threshold = threshold.value_or(prediction_file_options{}.threshold),

@@ -109,6 +109,16 @@ test_score_takes_what_predict_writes() {
   refuses 1 "399 predictions for 400" score songs.csv short.csv --labels -6
 }
 
+test_score_needs_no_features() {
+  printf '%s\n' id,a,b 1,1,0 2,0,1 >columns.csv
+  printf '%s\n' tags 'a' b >listed.csv
+  printf '%s\n' id,a,b 1,0.8,0.7 2,0.1,0.9 >scores.csv
+  for truth in "columns.csv --id id --labels 2" "listed.csv --label-list tags"; do
+    run score $truth scores.csv --format json
+    near "$(json metrics hamming_loss)" 0.25
+  done
+}
+
 test_out_of_fold_predictions_count_the_rows_of_the_file() {
   printf 'x,a\n0,0\n5,?\n1,1\n0,0\n1,1\n' >gaps.csv
   echo 1 1 0 0 >folds.txt

@@ -25,7 +25,7 @@ TEST(assess_predictions, reads_each_layout_and_matches_by_id_number_or_position)
   // Each has two hits, a miss and a false alarm.
   for (const char* const text :
        {"id,b,a\nt,0.1,0.6\n'=r,0.4,0.9\ns,0.8,0.2\n", "row;a;b\n2;0,6;0,1\n0;0,9;0,4\n1;0,2;0,8\n",
-        "a,b\n1,0\n0,1\n1,0\n", "A title\n\nid,x,a,b\n=r,1,yes,no\ns,2,no,yes\nt,3,yes,no\n",
+        "A,B\n1,0\n0,1\n1,0\n", "A title\n\nid,x,a,b\n=r,1,yes,no\ns,2,no,yes\nt,3,yes,no\n",
         "id,labels\nt,a\ns,b\n=r,a;a\n", "row,rank,label,score\n0,1,a,0.9\n1,1,b,0.8\n2,1,a,0.6\n0,2,b,0.4\n"}) {
     const assessment result = scored(text);
     EXPECT_DOUBLE_EQ(result.mean()[measure::hamming_loss], 2.0 / 6) << text;

@@ -143,6 +143,8 @@ struct read_options {
   std::vector<std::string> text = {};
   /// Columns whose cells are also handed on as they are written, whatever else they are used for.
   std::vector<std::string> keep = {};
+  /// Whether a table may have labels alone, as one that predictions are measured against.
+  bool may_lack_features = false;
 
   /// Lists the numbers and choices. The fields that hold free text are not listed.
   friend void list_options(auto& list, read_options& options) {

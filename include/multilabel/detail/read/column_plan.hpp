@@ -196,8 +196,7 @@ class column_plan {
     const label_source& source = access::source(choice);
     if (source.count) {
       const std::vector<Index> free = with_role(column_role::feature);
-      if (*source.count == 0 ||
-          std::abs(*source.count) + (request_->part == table_part::labels ? 0 : 1) > std::ssize(free)) {
+      if (*source.count == 0 || std::abs(*source.count) + (request_->needs_features() ? 1 : 0) > std::ssize(free)) {
         lines_->fail_at(0, "a label count of ", *source.count, " does not divide ", free.size(),
                         " columns into labels and features; set ", option_key{"labels"},
                         " to N for the first N or -N for the last N");
@@ -247,7 +246,7 @@ class column_plan {
                       " or ", option_key{"ignore"});
     }
     if (!wanted) {
-      if (features.empty())
+      if (features.empty() && request_->needs_features())
         lines_->fail_at(0, "no column is left as a feature; check ", option_key{"labels"}, " and ",
                         option_key{"ignore"});
       for (const Index j : free) names_.find(name(j));  // refuses a repeated name

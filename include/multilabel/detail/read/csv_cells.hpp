@@ -20,7 +20,7 @@ class csv_cells final : public cell_source {
         request_(&request),
         head_(csv_layout<>(lines, request.options).head()),
         records_(lines, head_.delimiter, request.options) {
-    if (head_.names.size() == 1 && request.wants_labels() && request.part == table_part::all) {
+    if (head_.names.size() == 1 && request.wants_labels() && request.needs_features()) {
       lines.fail_at(0, "there is one column only; cells must be separated by commas, semicolons, tabs or bars, ",
                     "so check the file, ", option_key{"delimiter"}, " and ", option_key{"file-format"});
     }

@@ -40,6 +40,7 @@ struct read_request {
   /// Whether the rows are to be learned from or scored, and so need their weights.
   [[nodiscard]] bool is_labelled() const { return !features || labels; }
   [[nodiscard]] bool wants_labels() const { return is_labelled() && part != table_part::features; }
+  [[nodiscard]] bool needs_features() const { return part != table_part::labels && !options.may_lack_features; }
 };
 
 /// How much of a row stands in the file. An empty line is a row only if another kind of row comes after it.

@@ -154,6 +154,21 @@ class prediction_file {
     return truth_is_listed() && std::all_of(table_.head().sample.begin(), table_.head().sample.end(), has_score);
   }
 
+  /// The header, in which a name that was retyped, such as "Fire Safety" for "fire_safety", is the true label's again.
+  [[nodiscard]] std::vector<std::string> header_as_in_truth() const {
+    std::vector<std::string> names = table_.head().names;
+    const name_index written(names);
+    std::multimap<std::string, std::string> lacking;
+    for (const std::string& label : labels_.names()) {
+      if (written.find(label) == name_index::absent) lacking.emplace(loose_name(label), label);
+    }
+    for (std::string& name : names) {
+      if (find_written(labels_, name) != name_index::absent || lacking.count(loose_name(name)) != 1) continue;
+      name = lacking.find(loose_name(name))->second;
+    }
+    return names;
+  }
+
   /// The columns that hold scores. `row` is given their labels.
   std::vector<Index> find_scores(scored_row& row) {
     const read_options& truth = options_->truth;
@@ -161,12 +176,12 @@ class prediction_file {
     for (const auto& names : {truth.ignore, truth.date, {truth.group, truth.time, truth.weight, truth.label_list}}) {
       for (const std::string& name : names) of_truth.add(name);
     }
-    const table_head& head = table_.head();
+    const std::vector<std::string> header = header_as_in_truth();
     std::vector<Index> columns;
     std::vector<std::string> others;
-    for (Index j = 0; j < std::ssize(head.names); ++j) {
+    for (Index j = 0; j < std::ssize(header); ++j) {
       if (rows_.uses(j)) continue;
-      const std::string& name = head.names[j];
+      const std::string& name = header[j];
       const bool is_unnamed = name == concat("column ", j + 1) || name == csv_layout<>::row_names;
       if (find_written(labels_, name) != name_index::absent ||
           (!is_unnamed && of_truth.find(name) == name_index::absent && is_absent_label(j))) {
