@@ -44,7 +44,8 @@ struct importance_call {
   void show(const importance_report& report, const importance_options& options, console& out) const {
     constexpr Index usual_in_text = 30;
     const Index all = std::ssize(report.columns);
-    const Index listed = std::min(all, top ? Index{*top} : (out.wants_json() ? all : usual_in_text));
+    const Index usual = out.wants_json() ? all : usual_in_text;
+    const Index listed = std::min(all, top ? Index{*top} : usual);
     json columns = json::array();
     table lines{{"Column", "Importance", "Deviation"}};
     for (const column_importance& each : std::span(report.columns).first(listed)) {

@@ -136,7 +136,7 @@ const decided_model<any_model>* decision_of(const any_model& model) {
 
 std::string describe_decision(const decided_model<any_model>& decided, json& facts, std::optional<Index> only) {
   const std::string rule = describe_options(decision_options{.rule = decided.rule()})[0].default_value();
-  const std::string lines = "The decision rule '" + rule + "' makes the label sets from the scores.\n";
+  std::string lines = "The decision rule '" + rule + "' makes the label sets from the scores.\n";
   facts["decision"] = rule;
   if (decided.thresholds().empty()) return lines;
   facts["thresholds"] = decided.thresholds();

@@ -10,7 +10,7 @@ struct echo_scores {
   static constexpr bool accepts_weights = true;
   Index labels = 0;
 
-  [[nodiscard]] echo_scores fit(const feature_view& /*x*/, const label_view& y, const context& /*run*/) const {
+  [[nodiscard]] static echo_scores fit(const feature_view& /*x*/, const label_view& y, const context& /*run*/) {
     return {y.cols()};
   }
   [[nodiscard]] prediction predict(const feature_view& x, const context& /*run*/ = {}) const {

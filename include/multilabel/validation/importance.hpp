@@ -52,7 +52,7 @@ struct importance_report {
 namespace detail {
 
 MULTILABEL_ENGINE importance_report shuffle_columns(scorer model, const dataset& test,
-                                                    const importance_options& options, const context& run);
+                                                    const importance_options& options, const context& caller);
 
 }  // namespace detail
 
