@@ -12,6 +12,7 @@
 #include <multilabel/detail/base/function_ref.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/tuning/predict_fold.hpp>
 #include <multilabel/learners/held_out.hpp>
 
@@ -106,6 +107,8 @@ struct decision_options {
 namespace detail {
 
 template <class>
+class label_set_decoder;
+template <class>
 struct fitted_decision;
 
 using opaque_decision = opaque<fitted_decision<void>>;
@@ -124,6 +127,9 @@ MULTILABEL_ENGINE opaque_decision fit_decision(const decision_options& options, 
 MULTILABEL_ENGINE void apply_decision(const opaque_decision& decision, prediction& result, const context& run);
 MULTILABEL_ENGINE bool decides_labels(const opaque_decision& decision, Index labels);
 MULTILABEL_ENGINE decision_rule rule_of(const opaque_decision& decision);
+MULTILABEL_ENGINE Index top_count_of(const opaque_decision& decision);
+/// Null unless the rule is `exact_match`.
+MULTILABEL_ENGINE const label_set_decoder<void>* decoder_of(const opaque_decision& decision);
 MULTILABEL_ENGINE const std::vector<double>& thresholds_of(const opaque_decision& decision);
 MULTILABEL_ENGINE const std::vector<target_outcome>& outcomes_of(const opaque_decision& decision);
 
@@ -157,6 +163,11 @@ class decided_model : public detail::model_base {
       : model_base(std::move(signature)), base_(std::move(base)), decision_(std::move(decision)) {
     detail::expect_consistent(detail::decides_labels(decision_, label_count()),
                               "a decision rule does not fit the labels");
+  }
+
+  void show(detail::model_parts& to) const {
+    to.model(detail::model_ref::of(base_));
+    to.decision(decision_);
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), base_, decision_); }

@@ -10,6 +10,7 @@
 #include <multilabel/detail/base/function_ref.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/validation/scorer.hpp>
 #include <multilabel/metrics.hpp>
 #include <multilabel/validation/folds.hpp>
@@ -69,6 +70,8 @@ class option_search_model : public detail::model_base {
 
   option_search_model(detail::signature signature, Index chosen, Model base)
       : model_base(std::move(signature)), chosen_(chosen), base_(std::move(base)) {}
+
+  void show(detail::model_parts& to) const { to.model(detail::model_ref::of(base_)); }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), chosen_, base_); }
 

@@ -44,11 +44,9 @@ struct fitted_decision {
   /// Rewrites the label sets of `result`.
   void apply(prediction& result, const context& run) const {
     if (decoder) {
-      // A score that has left (0, 1) must not outweigh all the others.
-      constexpr double doubt = 1e-4;
       require_prediction(run, result.scores.rows(), result.scores.cols(), 2 * prediction_cell_bytes);
       Eigen::MatrixXd p = result.scores;
-      for (Index entry = 0; entry < p.size(); ++entry) p(entry) = std::clamp(p(entry), doubt, 1 - doubt);
+      for (Index entry = 0; entry < p.size(); ++entry) p(entry) = std::clamp(p(entry), least_doubt, 1 - least_doubt);
       result.labels = decoder->from_probabilities(p, run);
     } else if (rule == decision_rule::accuracy || rule == decision_rule::f1 || rule == decision_rule::top_k) {
       parallel_ranges(run, {.count = result.scores.rows(), .work = 100 * static_cast<double>(result.scores.size())}, 64,
@@ -161,6 +159,11 @@ MULTILABEL_ENGINE void apply_decision(const opaque_decision& decision, predictio
 
 MULTILABEL_ENGINE bool decides_labels(const opaque_decision& decision, Index labels) { return decision->fits(labels); }
 MULTILABEL_ENGINE decision_rule rule_of(const opaque_decision& decision) { return decision->rule; }
+MULTILABEL_ENGINE Index top_count_of(const opaque_decision& decision) { return decision->k; }
+
+MULTILABEL_ENGINE const label_set_decoder<>* decoder_of(const opaque_decision& decision) {
+  return decision->decoder ? &*decision->decoder : nullptr;
+}
 MULTILABEL_ENGINE const std::vector<double>& thresholds_of(const opaque_decision& decision) {
   return decision->thresholds;
 }

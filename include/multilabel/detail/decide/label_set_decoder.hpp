@@ -16,6 +16,9 @@
 
 namespace multilabel::detail {
 
+/// A score that has left (0, 1) must not outweigh all the others, so a decision rule keeps it this far inside.
+inline constexpr double least_doubt = 1e-4;
+
 /// ln((with + 1) / (without + 1)) for a label that `with` of the `rows` have.
 inline double prior_log_odds(double with, double rows) { return std::log((with + 1) / (rows - with + 1)); }
 
@@ -52,6 +55,21 @@ class label_set_decoder {
     const auto logit = [](double p) { return std::log(std::max(p, 1e-16) / std::max(1 - p, 1e-16)); };
     return decode(probabilities, logit, run);
   }
+
+  /// The labels of the best set for one row, where label j has `log_odds(j)`. `scratch` is resized on the first call.
+  template <std::invocable<Index> LogOdds>
+  [[nodiscard]] std::span<const int> best_labels(const LogOdds& log_odds, std::vector<double>& scratch) const {
+    const std::size_t count = ranked_.size();
+    scratch.resize(3 * count + 2);
+    for (std::size_t r = 0; r < count; ++r) scratch[r] = log_odds(ranked_[r]) - shifts_[r];
+    const std::span<double> all = scratch;
+    return sets_.labels(best_set(all.first(count), all.subspan(count, count + 1), all.last(count + 1)));
+  }
+
+  /// The labels in the order in which a set's terms are summed, what each one's log odds lose, and a set's own term.
+  [[nodiscard]] std::span<const Index> ranked() const { return ranked_; }
+  [[nodiscard]] std::span<const double> shifts() const { return shifts_; }
+  [[nodiscard]] double bonus(Index set) const { return prior_weight_ * std::log(sets_.weight(set)); }
 
   [[nodiscard]] auto fields() const { return std::tie(sets_, prior_weight_); }
 
@@ -108,12 +126,11 @@ class label_set_decoder {
         open.push_back(std::ssize(nodes_));
         nodes_.push_back({.rank = path[depth], .depth = static_cast<int>(depth) + 1});
       }
-      const double bonus = prior_weight_ * std::log(sets_.weight(s));
       nodes_.back().set = s;
-      nodes_.back().bonus = bonus;
+      nodes_.back().bonus = bonus(s);
       for (const Index k : open) {
         nodes_[k].branch_end = std::ssize(nodes_);
-        nodes_[k].branch_bonus = std::max(nodes_[k].branch_bonus, bonus);
+        nodes_[k].branch_bonus = std::max(nodes_[k].branch_bonus, nodes_.back().bonus);
       }
     }
   }
@@ -149,12 +166,10 @@ class label_set_decoder {
     std::fill_n(labels.data(), labels.size(), 0);
     const double work = 5.0 * static_cast<double>(scores.rows()) * static_cast<double>(scores.cols() + sets_.size());
     parallel_ranges(run, {.count = scores.rows(), .work = work}, 256, [&](Index begin, Index end, const worker&) {
-      std::vector<double> gains(ranked_.size());
-      std::vector<double> reach(ranked_.size() + 1);
-      std::vector<double> sums(ranked_.size() + 1);
+      std::vector<double> scratch;
       for (Index i = begin; i < end; ++i) {
-        for (std::size_t r = 0; r < gains.size(); ++r) gains[r] = log_odds(scores(i, ranked_[r])) - shifts_[r];
-        for (const int label : sets_.labels(best_set(gains, reach, sums))) labels(i, label) = 1;
+        for (const int label : best_labels([&](Index j) { return log_odds(scores(i, j)); }, scratch))
+          labels(i, label) = 1;
       }
     });
     return labels;
