@@ -1,6 +1,5 @@
 #include "page.hpp"
 
-#include <algorithm>
 #include <cctype>
 
 #include "compare/markup.hpp"
@@ -23,6 +22,7 @@ a { color: #0072b2; }
 nav a { margin-right: 1em; display: inline-block; max-width: 100%; }
 figure { margin: 1.5em 0; }
 figcaption { font-size: 13px; }
+footer { margin-top: 2em; }
 .wide { overflow: auto; max-height: 95vh; }
 .wide svg { display: block; }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
@@ -73,6 +73,13 @@ std::string file_stem(std::string_view name) {
 
 }  // namespace
 
+std::string new_file_stem(std::string_view subject, std::span<const std::string> taken) {
+  const std::string first = file_stem(subject);
+  std::string stem = first;
+  for (int k = 2; has_name(taken, stem); ++k) stem = concat(first, '-', k);
+  return stem;
+}
+
 void page::section(std::string_view title, std::string_view link) {
   links_ += element("a", link, concat(" href=\"#s", ++sections_, '"'));
   body_ += element("h2", title, concat(" id=\"s", sections_, '"'));
@@ -106,10 +113,7 @@ void page::table(std::span<const std::string> header, const std::vector<std::vec
 }
 
 void page::plot(std::string_view subject, std::string svg) {
-  const std::string stem = file_stem(subject);
-  std::string name = stem + ".svg";
-  const auto has_the_name = [&](const plot_file& other) { return other.name == name; };
-  for (int k = 2; std::any_of(plots_.begin(), plots_.end(), has_the_name); ++k) name = concat(stem, '-', k, ".svg");
+  std::string name = stems_.emplace_back(new_file_stem(subject, stems_)) + ".svg";
   body_ += concat("<figure><div class=\"wide\">", svg, "</div><figcaption><a download=\"", name, "\" href=\"",
                   data_address(svg), "\">Save as SVG</a></figcaption></figure>\n");
   plots_.push_back({std::move(name), std::move(svg)});

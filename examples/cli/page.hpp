@@ -16,6 +16,9 @@ struct plot_file {
   std::string svg;
 };
 
+/// `subject` as the stem of a file's name that is safe, and unlike each of `taken`.
+std::string new_file_stem(std::string_view subject, std::span<const std::string> taken);
+
 struct page_cell {
   std::string text;
   bool is_best = false;
@@ -48,6 +51,7 @@ class page {
   std::string links_;
   std::string body_;
   std::vector<plot_file> plots_;
+  std::vector<std::string> stems_;
 };
 
 }  // namespace multilabel::cli

@@ -39,13 +39,19 @@ std::vector<option_info> stated(measure_options conventions) {
   return describe_options(conventions);
 }
 
+/// Without decimals if it is whole, as a count of rows is unless they have weights.
+json number_json(double value) {
+  constexpr double exact_below = 0x1p53;
+  return value == std::floor(value) && value < exact_below ? json(static_cast<Index>(value)) : json(value);
+}
+
 json conventions_json(const verdict& found) {
   json all;
   for (const option_info& option : stated(found.conventions)) {
     std::string key = option.key();
     std::replace(key.begin(), key.end(), '-', '_');
     const std::optional<double> number = parse_number(option.default_value());
-    all[key] = number ? json(*number) : json(option.default_value());
+    all[key] = number ? number_json(*number) : json(option.default_value());
   }
   for (const any_measure which : {measure::accuracy, measure::average_precision}) {
     all[std::string(figure_name(which))] = meaning_of(which);
@@ -54,12 +60,6 @@ json conventions_json(const verdict& found) {
   all["top_scores"] = found.result.top_scores() ? json(*found.result.top_scores()) : json();
   all["has_all_scores"] = found.result.has_all_scores();
   return all;
-}
-
-/// A count of rows, which has decimals only under weights.
-json count_json(double rows) {
-  constexpr double exact_below = 0x1p53;
-  return rows == std::floor(rows) && rows < exact_below ? json(static_cast<Index>(rows)) : json(rows);
 }
 
 json verdict_json(const verdict& found, bool wants_labels) {
@@ -79,8 +79,8 @@ json verdict_json(const verdict& found, bool wants_labels) {
   json& labels = all["per_label"];
   for (const label_result& each : per_label(result)) {
     labels.push_back({{"label", found.label_name(each.label)},
-                      {"positives", count_json(each.positives)},
-                      {"predicted", count_json(each.predicted)},
+                      {"positives", number_json(each.positives)},
+                      {"predicted", number_json(each.predicted)},
                       {"precision", each.precision},
                       {"recall", each.recall},
                       {"f1", each.f1},

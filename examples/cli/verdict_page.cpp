@@ -200,7 +200,7 @@ void add_errors(page& out, const verdict& found) {
                     ? concat("Each row with the label whose score lies furthest from the truth. It may be the "
                              "truth that is wrong.",
                              data.ids().empty() ? " Rows count from 0." : "")
-                    : "No row has a wrong label.");
+                    : "No label with a score was decided wrongly.");
   if (rows.size() > 1) add_table(out, rows, 2);
 }
 

@@ -70,6 +70,7 @@ TEST(assess, counts_a_label_that_training_never_saw_as_missed) {
   EXPECT_EQ(result.mean()[measure::micro_recall], 0.75);
   EXPECT_NEAR(result.mean()[score_measure::recall_at_5], 2.5 / 3, 1e-12);
   EXPECT_EQ(result.labels_never_found(), 1);
+  EXPECT_TRUE(surest_errors(result).empty());
   EXPECT_EQ(result.truth().schema().name(per_label(result)[0].label), "new");
   EXPECT_EQ(train_and_test(echo_scores{}, training, test).mean().micro_recall(), 0.75);
   EXPECT_FALSE(assess_model(echo_scores{2}, test).knows_training());

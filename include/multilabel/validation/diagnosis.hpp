@@ -91,6 +91,7 @@ std::vector<label_confusion> confusions(const assessment& result, Index most = 2
 }
 
 /// The `most` rows that are most surely wrong, each with its worst cell. Their true labels deserve a second look too.
+/// A cell whose score is not known does not count.
 template <class = void>
 std::vector<wrong_cell> surest_errors(const assessment& result, Index most = 20) {
   return detail::find_errors(result, most);

@@ -146,9 +146,8 @@ MULTILABEL_ENGINE std::vector<wrong_cell> find_errors(const assessment& result, 
   std::vector<double> distances;
   cell_walker<> cells(result.truth());
   for_each_measured(result, [&](const scored_row& row, double /*weight*/) {
-    cells.walk(row, [&](int j, double listed, bool is_relevant) {
-      if (is_relevant == is_predicted(row, j)) return;
-      const double score = listed_or_zero(listed);
+    cells.walk(row, [&](int j, double score, bool is_relevant) {
+      if (score == unlisted_score || is_relevant == is_predicted(row, j)) return;
       const double distance = is_relevant ? 1 - score : score;
       if (worst.empty() || worst.back().row != row.row) {
         worst.emplace_back();
