@@ -9,6 +9,7 @@
 
 #include <multilabel/validation/diagnosis.hpp>
 
+#include "console.hpp"
 #include "inputs.hpp"
 #include "layout.hpp"
 
