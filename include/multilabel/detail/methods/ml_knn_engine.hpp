@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -55,9 +54,7 @@ MULTILABEL_ENGINE opaque<ml_knn_parts> fit_ml_knn(const ml_knn_options& options,
       area(y.rows(), bytes_per_row) + sizeof(int) * area(y.rows(), y.cols()) + sizeof(double) * area(k + 1, y.cols());
   const context inner =
       reserve(run, counting, "counting the neighbours' labels", "use fewer rows, labels or neighbours");
-  neighbourhood<double> training{.rows = {x, inner}, .labels = {}};
-  training.labels.reserve(y.rows());
-  for (Index i = 0; i < y.rows(); ++i) training.labels.emplace_back(y.relevant(i).begin(), y.relevant(i).end());
+  auto training = neighbourhood<double>::of(x, y, inner);
   const context beside = with_model(inner, training.rows);
   const row_groups copies = held_together(training.rows.view(), y, beside);
   const Eigen::MatrixXi counts = training.count(training.rows.view(), k, y.cols(), &copies, beside);
@@ -79,14 +76,8 @@ MULTILABEL_ENGINE prediction predict_with(const ml_knn_parts& parts, const featu
 }
 
 MULTILABEL_ENGINE Index checked_features(const ml_knn_parts& parts, Index labels) {
-  expect_consistent(std::ssize(parts.training.labels) == parts.training.rows.rows() && parts.posteriors.rows() > 0 &&
-                        parts.posteriors.cols() == labels,
-                    "the tables of ML-kNN");
-  for (const std::vector<int>& set : parts.training.labels) {
-    expect_consistent(
-        all_below(set, labels) && std::adjacent_find(set.begin(), set.end(), std::greater_equal<>{}) == set.end(),
-        "the labels of a training row");
-  }
+  expect_consistent(parts.posteriors.rows() > 0 && parts.posteriors.cols() == labels, "the tables of ML-kNN");
+  parts.training.check(labels);
   return parts.training.rows.cols();
 }
 

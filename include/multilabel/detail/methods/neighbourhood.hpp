@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -16,6 +17,23 @@ template <std::floating_point Scalar>
 struct neighbourhood {
   reference_rows<Scalar> rows;
   std::vector<std::vector<int>> labels;
+
+  static neighbourhood of(const feature_view& x, const label_view& y, const context& run) {
+    neighbourhood training{.rows = {x, run}, .labels = {}};
+    training.labels.reserve(y.rows());
+    for (Index i = 0; i < y.rows(); ++i) training.labels.emplace_back(y.relevant(i).begin(), y.relevant(i).end());
+    return training;
+  }
+
+  /// Throws `file_error` unless each row has an increasing list of labels below `label_count`.
+  void check(Index label_count) const {
+    expect_consistent(std::ssize(labels) == rows.rows(), "the number of training rows");
+    for (const std::vector<int>& set : labels) {
+      expect_consistent(all_below(set, label_count) &&
+                            std::adjacent_find(set.begin(), set.end(), std::greater_equal<>{}) == set.end(),
+                        "the labels of a training row");
+    }
+  }
 
   /// For each row of `x` and each of `label_count` labels, how many of its `k` nearest rows have the label. The earlier
   /// row wins a tie. With `copies`, `x` are the rows themselves, and no row of its own group is a neighbour.
