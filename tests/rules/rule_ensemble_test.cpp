@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <multilabel/detail/rules/merged_rules.hpp>
 #include <multilabel/detail/rules/rule_booster.hpp>
 #include <multilabel/rules/rule_ensemble.hpp>
 
@@ -94,7 +95,12 @@ class naive_booster {
 };
 
 rule_ensemble_model two_rules(set_decoder decoder) {
-  const rule_ensemble learner{{.rules = 2, .labels_per_rule = 2, .min_cover = 2, .bins = 4, .decoder = decoder}};
+  const rule_ensemble learner{{.rules = 2,
+                               .labels_per_rule = 2,
+                               .min_cover = 2,
+                               .bins = 4,
+                               .decoder = decoder,
+                               .weighting = rule_weighting::steps}};
   return learner.fit(ten_rows().features(), ten_rows().labels());
 }
 
@@ -118,9 +124,71 @@ TEST(RuleEnsemble, EqualsANaiveSearch) {
     const dataset data = random_rows(90, labels, labels);
     naive_booster oracle(data);
     for (int r = 0; r < 8; ++r) oracle.add_rule();
-    const rule_ensemble_model model = rule_ensemble{{.rules = 8}}.fit(data.features(), data.labels());
+    const rule_ensemble_model model =
+        rule_ensemble{{.rules = 8, .weighting = rule_weighting::steps}}.fit(data.features(), data.labels());
     EXPECT_TRUE(near(model.predict(data.features()).scores, oracle.probabilities(), 1e-5)) << labels;
   }
+}
+
+TEST(RuleEnsemble, MergesRulesWithTheSameConditions) {
+  const condition low(0, relation::at_most, 1);
+  const condition red(1, relation::equal, 0);
+  const auto rule = [](std::vector<condition> body, std::vector<int> labels, std::vector<double> weights) {
+    return detail::rule_data{rule_kind::additive, std::move(body), std::move(labels), std::move(weights), 10, 7};
+  };
+  const std::vector<detail::rule_data> merged =
+      detail::merged_rules({rule({low, red}, {2, 0}, {0.25, 1}), rule({low}, {1}, {1}),
+                            rule({red, low}, {1, 2}, {2, -1}), rule({red}, {1}, {1})});
+  ASSERT_EQ(merged.size(), 3U);
+  EXPECT_EQ(merged[0].labels, (std::vector{2, 0, 1}));
+  EXPECT_EQ(merged[0].weights, (std::vector{-0.75, 1.0, 2.0}));
+  EXPECT_EQ(merged[0].correct, 3);  // it now speaks against its first label
+  EXPECT_EQ(merged[2].conditions, std::vector{red});
+  // One feature with two values allows two rules.
+  EXPECT_LE(rule_ensemble{}
+                .fit(Eigen::VectorXd{{0, 1}}.replicate(9, 1), Eigen::VectorXi{{0, 1}}.replicate(9, 1))
+                .rules()
+                .size(),
+            3U);
+}
+
+// At the optimum, the residuals under each rule sum to lambda times its weight, with one lambda for all.
+TEST(RuleEnsemble, RefitsAFewRulesToTheOptimumOfTheirLoss) {
+  const dataset data = random_rows(120, 4, 2);
+  const Eigen::MatrixXd x = data.features().to_dense();
+  const Eigen::MatrixXd y = data.labels().to_dense<double>();
+  const rule_ensemble_model model = rule_ensemble{{.rules = 4}}.fit(data.features(), data.labels());
+  const Eigen::MatrixXd residuals = y - model.predict(data.features()).scores;
+  const std::vector<rule> rules = model.rules();
+  ASSERT_EQ(rules.size(), 5U);
+  double lambda = 0;
+  for (const rule& each : std::span(rules).subspan(1)) {
+    std::vector<double> sums(4);
+    Index correct = 0;
+    for (Index i = 0; i < x.rows(); ++i) {
+      const auto holds = [&](const condition& test) { return test.holds(x(i, test.feature())); };
+      if (!std::all_of(each.conditions().begin(), each.conditions().end(), holds)) continue;
+      for (Index l = 0; l < 4; ++l) sums[l] += residuals(i, l);
+      correct += (y(i, each.labels()[0]) == 1) == (each.weights()[0] > 0) ? 1 : 0;
+    }
+    EXPECT_EQ(each.correct(), correct);
+    if (lambda == 0) lambda = sums[each.labels()[0]] / each.weights()[0];
+    for (std::size_t k = 0; k < each.labels().size(); ++k)
+      EXPECT_NEAR(sums[each.labels()[k]], lambda * each.weights()[k], 0.01);
+  }
+  // It is 50 × penalty × the mean of p (1 - p), as that was before the last rule.
+  const Eigen::ArrayXXd p = y - residuals;
+  EXPECT_NEAR(lambda / (150 * (p * (1 - p)).mean()), 1, 0.1);
+}
+
+TEST(RuleEnsemble, RefitsOnlyFewRulesAtTheUsualRateUnlessAsked) {
+  const auto text = [](const rule_ensemble_options& options) {
+    return rule_ensemble(options).fit(ten_rows().features(), ten_rows().labels()).describe();
+  };
+  EXPECT_EQ(text({.rules = 50}), text({.rules = 50, .weighting = rule_weighting::refit}));
+  EXPECT_EQ(text({.rules = 51}), text({.rules = 51, .weighting = rule_weighting::steps}));
+  EXPECT_EQ(text({.rules = 5, .rate = 0.1}), text({.rules = 5, .rate = 0.1, .weighting = rule_weighting::steps}));
+  EXPECT_NE(text({.rules = 5}), text({.rules = 5, .weighting = rule_weighting::steps}));
 }
 
 TEST(RuleEnsemble, UsesTheThresholdWhereMostLabelSetsOccurOnce) {

@@ -20,13 +20,25 @@ enum class set_decoder : std::uint8_t {
   threshold
 };
 
+/// How a rule ensemble weights its rules.
+enum class rule_weighting : std::uint8_t {
+  /// `refit` for up to 50 rules, unless `rate` is changed, and else `steps`.
+  automatic,
+  /// A rule takes a damped Newton step, and keeps it. Many small steps are the most accurate.
+  steps,
+  /// Each rule's weights are solved for, and in the end all together, which makes the most of a few rules. `rate` is
+  /// not
+  /// used, and `penalty` is scaled by the noise that is left.
+  refit
+};
+
 /// Options of `rule_ensemble`.
 struct rule_ensemble_options {
   /// The most rules, not counting the default.
   Index rules = 300;
   /// The most conditions of a rule.
   Index conditions = 3;
-  /// The most labels that a rule gives a weight.
+  /// The most labels that a rule gives a weight. Rules with the same conditions are then merged.
   Index labels_per_rule = 3;
   /// The share of a Newton step that a rule takes.
   double rate = 0.5;
@@ -42,6 +54,8 @@ struct rule_ensemble_options {
   set_decoder decoder = set_decoder::automatic;
   /// How much `seen_sets` favours a set whose labels often occur together; see `seen_set::bonus`.
   double set_weight = 0.5;
+  /// How the weights are found.
+  rule_weighting weighting = rule_weighting::automatic;
 
   friend void list_options(auto& list, rule_ensemble_options& options) {
     list("rules", options.rules, detail::at_least(1), "the most rules");
@@ -56,6 +70,8 @@ struct rule_ensemble_options {
     list("decoder", options.decoder, detail::one_of("automatic", "seen-sets", "threshold"),
          "whether to predict only label sets seen in training");
     list("set-weight", options.set_weight, detail::between(0, 100), "how much seen-sets favours a frequent set");
+    list("weighting", options.weighting, detail::one_of("automatic", "steps", "refit"),
+         "small steps for many rules, or a joint fit for few");
   }
 };
 
@@ -70,8 +86,9 @@ MULTILABEL_ENGINE rule_ensemble_model fit_rule_ensemble(const rule_ensemble_opti
 /// Gradient boosting (Friedman, 2001) of multi-label rules (Rapp et al., 2020) under the logistic loss. With p the
 /// probabilities so far, G = sum of (y - p) and H = sum of p (1 - p) over a rule's rows, a label's gain is
 /// G^2 / (H + penalty) and its weight is rate G / (H + penalty), at most 2 in size. A rule grows by the condition that
-/// most raises the sum of its largest label gains. It uses no random numbers. A discretizer that looks at classes is
-/// given the rows' label sets, with all but the 31 commonest as one class.
+/// most raises the sum of its largest label gains. Few rules are refitted; see `rule_weighting`. It uses no random
+/// numbers. A discretizer that looks at classes is given the rows' label sets, with all but the 31 commonest as one
+/// class.
 template <discretizer Discretizer = detail::named_discretizer>
 class rule_ensemble {
  public:

@@ -112,6 +112,24 @@ class rule_booster {
     return data;
   }
 
+  /// The rows of the last rule.
+  [[nodiscard]] bit_set cover() const {
+    bit_set rows(words_for(x_.rows()));
+    for (const std::vector<int>* part : {&cover_, &others_cover_}) {
+      for (const int i : *part) rows[i / word_bits] |= bit_at(i);
+    }
+    return rows;
+  }
+
+  /// Whoever moves the log odds calls `resume` before the next rule.
+  residuals<>& state() { return state_; }
+  void resume() { sum_rows(root_, sample_); }
+
+  void set_penalty(double penalty) {
+    settings_.penalty = penalty;
+    criterion_.penalty = penalty * state_.unit() / static_cast<double>(stride_);
+  }
+
   /// How many rows the conditions are searched in.
   [[nodiscard]] Index sample_size() const { return std::ssize(sample_); }
 
@@ -130,7 +148,7 @@ class rule_booster {
       (static_cast<std::uint32_t>(i) * root_of_two <= UINT32_MAX / stride ? sample_ : others_).push_back(i);
     }
     // Sums over the sample are that much smaller.
-    criterion_.penalty = settings_.penalty * state_.unit() / static_cast<double>(stride);
+    set_penalty(settings_.penalty);
     criterion_.min_cover = groups_of(state_.counted(static_cast<double>(settings_.min_cover)), stride_);
   }
 

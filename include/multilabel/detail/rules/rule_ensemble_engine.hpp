@@ -8,7 +8,7 @@
 #include <multilabel/detail/base/ordering.hpp>
 #include <multilabel/detail/columns/used_columns.hpp>
 #include <multilabel/detail/rules/fitted_rule_ensemble.hpp>
-#include <multilabel/detail/rules/rule_booster.hpp>
+#include <multilabel/detail/rules/rule_refitter.hpp>
 #include <multilabel/rules/rule_ensemble.hpp>
 
 namespace multilabel::detail {
@@ -26,27 +26,37 @@ MULTILABEL_ENGINE std::vector<int> classes_for_cutting(const numbered_label_sets
   return classes;
 }
 
+MULTILABEL_ENGINE bool refits(const rule_ensemble_options& options) {
+  constexpr Index most_rules = 50;  // about where small steps catch up
+  if (options.weighting != rule_weighting::automatic) return options.weighting == rule_weighting::refit;
+  return options.rules <= most_rules && options.rate == rule_ensemble_options{}.rate;
+}
+
 /// The default, then one rule after another until there are enough or none has a gain.
 MULTILABEL_ENGINE std::vector<rule_data> boost_rules(const rule_ensemble_options& options, const feature_view& x,
                                                      const label_view& y, std::vector<feature_bins> bins,
                                                      const context& run) {
   const boosting_settings settings{.conditions = options.conditions,
                                    .labels_per_rule = options.labels_per_rule,
-                                   .rate = options.rate,
+                                   .rate = refits(options) ? 1 : options.rate,
                                    .penalty = options.penalty,
                                    .min_cover = options.min_cover};
-  require_memory(run, rule_booster<>::bytes(x, y.cols(), bins, settings), "rule_ensemble",
+  const double covers = refits(options) ? rule_refitter<>::bytes(x.rows(), options.rules) : 0;
+  require_memory(run, rule_booster<>::bytes(x, y.cols(), bins, settings) + covers, "rule_ensemble",
                  "use fewer rows, features, labels or bins");
   rule_booster<> booster(x, y, std::move(bins), settings, run);
+  std::optional<rule_refitter<>> refitter;
+  if (refits(options)) refitter.emplace(booster, y, options.penalty, run);
   std::vector<rule_data> rules = {booster.baseline()};
   for (Index done = 0; done < options.rules; ++done) {
     check_stop(run);
-    std::optional<rule_data> next = booster.next();
+    std::optional<rule_data> next = refitter ? refitter->next() : booster.next();
     report_progress(run, "rules", next ? done + 1 : options.rules, options.rules);
     if (!next) break;
     rules.push_back(std::move(*next));
   }
-  return rules;
+  if (refitter) refitter->refit(rules);
+  return merged_rules(std::move(rules));
 }
 
 /// The decoder that the options ask for, given the label sets of all rows.
