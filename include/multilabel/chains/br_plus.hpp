@@ -81,7 +81,10 @@ class br_plus_model : public detail::linked_model<Learner> {
 
   [[nodiscard]] auto fields() const { return std::tie(this->parts(), is_dynamic_); }
 
-  // An order that changes with the row is no fixed network, which is what `row_predictor` replays.
+  // An order that changes with the row is no fixed network.
+  void show(detail::model_parts& to) const {
+    if (!is_dynamic_) detail::linked_model<Learner>::show(to);
+  }
   void bind(const feature_view& x) const = delete;  // NOLINT(modernize-use-equals-delete): hides a private member
 
   bool is_dynamic_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -8,9 +9,9 @@
 #include <vector>
 
 #include <multilabel/coupling/covariance_coupling.hpp>
-#include <multilabel/detail/links/chain_order.hpp>
 #include <multilabel/detail/links/linked_model.hpp>
 #include <multilabel/detail/links/nearly_coupling.hpp>
+#include <multilabel/detail/links/policy_order.hpp>
 #include <multilabel/learners/logistic_regression.hpp>
 
 namespace multilabel {
@@ -133,6 +134,15 @@ void design_partial_chain(network_design& design, const coupling_matrix& couplin
   design.feed = feed_of(options.feedback);
 }
 
+/// Warns of a parent that is never read. From the second round on, all are.
+template <class = void>
+void check_rounds(const coupling_matrix& coupling, const partial_chain_options& options, const label_view& y,
+                  const context& run) {
+  if (options.rounds > 1) return;
+  warn_of_lost_parents(coupling, chain_order(options, y.cols()), options.update == chain_update::sequential, y.schema(),
+                       "use more rounds, or sequential updates with the parents first", run);
+}
+
 /// Algorithm 3: fits the chain to the features `scaler.transform(x)`. `columns` are those of `x` and `y`.
 template <binary_learner Learner>
 partial_chain_model<Learner> fit_partial_chain(const Learner& learner, coupling_matrix coupling,
@@ -152,8 +162,10 @@ partial_chain_model<Learner> fit_partial_chain(const Learner& learner, coupling_
 }  // namespace detail
 
 /// The iterative partial classifier chain of PCC-FS. In each round, each label is learned from the features and the
-/// latest outputs, on the training rows, of the labels that it is coupled to.
-template <binary_learner Learner = logistic_regression<>, coupling_policy Coupling = covariance_coupling>
+/// latest outputs, on the training rows, of the labels that it is coupled to. With one round, it warns of a parent that
+/// comes too late to be read.
+template <binary_learner Learner = logistic_regression<>, coupling_policy Coupling = covariance_coupling,
+          label_order_policy Order = detail::order_from_options>
 class partial_chain {
  public:
   static constexpr bool accepts_unknown_labels = true;
@@ -163,8 +175,16 @@ class partial_chain {
       : partial_chain(Learner{}, Coupling{}, std::move(options)) {}
 
   explicit partial_chain(Learner learner, Coupling coupling = Coupling{}, partial_chain_options options = {})
+      : partial_chain(std::move(learner), std::move(coupling), Order{}, std::move(options)) {}
+
+  partial_chain(Learner learner, Coupling coupling, Order order)
+    requires(!std::same_as<Order, detail::order_from_options>)
+      : partial_chain(std::move(learner), std::move(coupling), std::move(order), partial_chain_options{}) {}
+
+  partial_chain(Learner learner, Coupling coupling, Order order, partial_chain_options options)
       : learner_(std::move(learner)),
         coupling_(std::move(coupling)),
+        order_(std::move(order)),
         options_(detail::checked("partial_chain", std::move(options))) {}
 
   [[nodiscard]] const Learner& learner() const { return learner_; }
@@ -172,7 +192,8 @@ class partial_chain {
 
   /// The seed changes the order only under `shuffle`.
   [[nodiscard]] partial_chain with_seed(std::uint64_t seed) const {
-    partial_chain copy(detail::reseeded(learner_, seed), detail::reseeded(coupling_, seed), options_);
+    partial_chain copy(detail::reseeded(learner_, seed), detail::reseeded(coupling_, seed),
+                       detail::reseeded(order_, seed), options_);
     copy.options_.seed = seed;
     return copy;
   }
@@ -183,14 +204,19 @@ class partial_chain {
     const auto [x, y] = detail::telling_rows(all_x, all_y, run);
     detail::signature columns = detail::training_signature(x, y, run);
     coupling_matrix coupling = detail::fit_coupling(coupling_, y, run);
+    partial_chain_options ordered = options_;
+    ordered.order = detail::fit_order(order_, options_, y, run);
+    ordered.shuffle = false;
+    detail::check_rounds(coupling, ordered, y, run);
     const fitted_columns scaler = detail::fit_input(x, options_.scaler, run, y.weights());
-    return detail::fit_partial_chain(learner_, std::move(coupling), options_, std::move(columns), scaler, x, y,
+    return detail::fit_partial_chain(learner_, std::move(coupling), ordered, std::move(columns), scaler, x, y,
                                      detail::with_transformer(run, scaler));
   }
 
  private:
   Learner learner_;
   Coupling coupling_;
+  Order order_;
   partial_chain_options options_;
 };
 

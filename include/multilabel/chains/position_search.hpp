@@ -1,10 +1,12 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <utility>
 
 #include <multilabel/chains/partial_chain.hpp>
 #include <multilabel/detail/base/engine.hpp>
+#include <multilabel/detail/base/function_ref.hpp>
 
 namespace multilabel {
 
@@ -36,13 +38,23 @@ struct position_search_options {
   }
 };
 
+/// A coupling policy with a position from 0 to 1, which `pcc_fs` can search for. A higher position couples some of the
+/// pairs that a lower one does.
+template <class Policy>
+concept positioned_coupling = coupling_policy<Policy> && requires(const Policy& policy, double position) {
+  { policy.with_position(position) } -> std::same_as<Policy>;
+};
+
 namespace detail {
 
+/// The graph of a policy at a position.
+using coupling_at = function_ref<coupling_matrix(double, const context&)>;
+
 /// The position of the coupling threshold under which `chain` does best in cross-validation on these rows (Section 3.3
-/// of the paper). The features are scaled.
+/// of the paper). The features are scaled. The graphs are those of `covariance_coupling`, unless `own` gives others.
 MULTILABEL_ENGINE double search_position(const link_learner& learner, const partial_chain_options& chain,
                                          const position_search_options& options, const feature_view& all_x,
-                                         const label_view& all_y, const context& run);
+                                         const label_view& all_y, const context& run, const coupling_at* own = nullptr);
 
 }  // namespace detail
 

@@ -52,7 +52,7 @@ class coupling_matrix {
   std::optional<double> position_;
 };
 
-/// Decides from the training labels which labels a partial chain couples.
+/// Decides from the training labels which labels a chain couples.
 template <class Policy>
 concept coupling_policy = std::copy_constructible<Policy> && requires(const Policy& policy, const label_view& y) {
   { policy.fit(y) } -> std::same_as<coupling_matrix>;

@@ -41,6 +41,10 @@ class covariance_coupling {
       : options_(detail::checked("covariance_coupling", options)) {}
 
   [[nodiscard]] const covariance_coupling_options& options() const { return options_; }
+  [[nodiscard]] static covariance_coupling with_position(double position) {
+    return covariance_coupling({.position = position});
+  }
+
   [[nodiscard]] coupling_matrix fit(const label_view& y, const context& run = {}) const {
     return detail::couple_by_covariance(y, options_.position, run);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 
 #include <multilabel/core/context.hpp>
 #include <multilabel/core/label_view.hpp>
@@ -8,18 +9,19 @@
 
 namespace multilabel::detail {
 
-/// The covariance of each pair of labels over the rows that know both, with the divisor n - 1. If those rows weigh n,
-/// of which n_j have j, n_k have k and c have both, it is (n c - n_j n_k) / (n (n - 1)).
+/// `measure(n, c, n_j, n_k)` of each pair of labels j and k, or 0 if no row knows both. The rows that do weigh n, of
+/// which n_j have j, n_k have k and c have both. `name` is what a refusal calls the table.
 template <class = void>
-Eigen::MatrixXd pairwise_covariance(const label_view& y, const context& run) {
+Eigen::MatrixXd pairwise_table(const label_view& y, std::string_view name, const context& run,
+                               double (*measure)(double, double, double, double)) {
   const Index labels = y.cols();
   const Index hidden = y.has_unknown() ? labels : 0;
   require_memory(run, sizeof(double) * (area(labels, labels) + 2 * area(hidden, hidden)),
-                 concat("the covariance of ", labels, " labels"), "use fewer labels");
-  Eigen::MatrixXd covariance;      // at first c
+                 concat(name, " of ", labels, " labels"), "use fewer labels");
+  Eigen::MatrixXd table;           // at first c
   Eigen::MatrixXd both_unknown;    // the weight of the rows that know neither label
   Eigen::MatrixXd beside_unknown;  // of those that have the first, and do not know the second
-  covariance.setZero(labels, labels);
+  table.setZero(labels, labels);
   both_unknown.setZero(hidden, hidden);
   beside_unknown.setZero(hidden, hidden);
   for (Index i = 0; i < y.rows(); ++i) {
@@ -28,7 +30,7 @@ Eigen::MatrixXd pairwise_covariance(const label_view& y, const context& run) {
         for (const int j : js) sums(j, k) += weight;
       }
     };
-    add(covariance, y.relevant(i), y.relevant(i));
+    add(table, y.relevant(i), y.relevant(i));
     add(both_unknown, y.unknown(i), y.unknown(i));
     add(beside_unknown, y.relevant(i), y.unknown(i));
   }
@@ -39,10 +41,18 @@ Eigen::MatrixXd pairwise_covariance(const label_view& y, const context& run) {
       const double with_j = totals.with[j] - (hidden > 0 ? beside_unknown(j, k) : 0);
       const double with_k = totals.with[k] - (hidden > 0 ? beside_unknown(k, j) : 0);
       const bool share_rows = n > 1e-12 * totals.rows;  // beyond rounding
-      covariance(j, k) = share_rows ? (n * covariance(j, k) - with_j * with_k) / (n * std::max(1.0, n - 1)) : 0;
+      table(j, k) = share_rows ? measure(n, table(j, k), with_j, with_k) : 0;
     }
   }
-  return covariance;
+  return table;
+}
+
+/// The covariance of each pair of labels over the rows that know both, with the divisor n - 1.
+template <class = void>
+Eigen::MatrixXd pairwise_covariance(const label_view& y, const context& run) {
+  return pairwise_table(y, "the covariance", run, [](double n, double both, double with_j, double with_k) {
+    return (n * both - with_j * with_k) / (n * std::max(1.0, n - 1));
+  });
 }
 
 }  // namespace multilabel::detail

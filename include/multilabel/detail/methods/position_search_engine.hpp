@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -39,9 +40,30 @@ struct position_candidates {
   }
 };
 
+/// The graphs of all positions. Those of `covariance_coupling` share one table, and can be counted without being built.
+template <class = void>
+class candidate_graphs {
+ public:
+  candidate_graphs(const coupling_at* own, const label_view& y, const context& run) : own_(own) {
+    if (own == nullptr) strengths_.emplace(y, run);
+  }
+
+  [[nodiscard]] Index pairs(double position, const context& run) const {
+    return strengths_ ? strengths_->pairs(position) : cut(position, run).count();
+  }
+  [[nodiscard]] coupling_matrix cut(double position, const context& run) const {
+    return strengths_ ? strengths_->cut(position, run) : (*own_)(position, run);
+  }
+  [[nodiscard]] context held_in(const context& run) const { return strengths_ ? strengths_->held_in(run) : run; }
+
+ private:
+  const coupling_at* own_;
+  std::optional<coupling_strengths<>> strengths_;
+};
+
 /// What stays the same while candidates are planned.
 struct candidate_planner {
-  const coupling_strengths<>& strengths;
+  const candidate_graphs<>& graphs;
   const partial_chain_options& chain;
   bool uses_starts;
   const feature_view& x;
@@ -61,7 +83,7 @@ MULTILABEL_ENGINE position_candidates plan_candidates(const candidate_planner& p
        --k) {
     check_stop(run);
     const double position = static_cast<double>(k) / (count - 1);
-    const Index sparser = std::exchange(pairs, planner.strengths.pairs(position));
+    const Index sparser = std::exchange(pairs, planner.graphs.pairs(position, run));
     if (pairs == sparser) continue;  // the graphs are nested, so this is the last one again
     // Each pair is an input in every round after the first, and one way in the first if that is sequential. A graph
     // that is too dear by those alone is never built.
@@ -71,8 +93,8 @@ MULTILABEL_ENGINE position_candidates plan_candidates(const candidate_planner& p
       result.cells += cells;
       break;
     }
-    const coupling_matrix coupling = planner.strengths.cut(position, result.held_in(run));
-    static_cast<void>(reserve_coupling(planner.strengths.held_in(result.held_in(run)), coupling, planner.chain.rounds));
+    const coupling_matrix coupling = planner.graphs.cut(position, result.held_in(run));
+    static_cast<void>(reserve_coupling(planner.graphs.held_in(result.held_in(run)), coupling, planner.chain.rounds));
     if (result.groups.empty() || result.groups.back().design.plan.size() * (x.rows() + x.cols()) > group_cells) {
       result.groups.push_back({.first = std::ssize(result.positions)});
     }
@@ -131,13 +153,13 @@ MULTILABEL_ENGINE void measure_group(const link_learner& learner, const candidat
 
 MULTILABEL_ENGINE double search_position(const link_learner& learner, const partial_chain_options& chain,
                                          const position_search_options& options, const feature_view& all_x,
-                                         const label_view& all_y, const context& run) {
+                                         const label_view& all_y, const context& run, const coupling_at* own) {
   random_stream random(options.seed);
   const std::vector<Index> sample = random_sample(all_x.rows(), options.max_rows, random);
   const feature_view x = all_x.select_rows(sample);
   const label_view y = all_y.select_rows(sample);
   const position_candidates candidates = affordable_candidates(
-      {coupling_strengths<>(all_y, run), chain, learner.uses_starts, x, options.max_cells}, options.positions, run);
+      {candidate_graphs<>(own, all_y, run), chain, learner.uses_starts, x, options.max_cells}, options.positions, run);
   const Index count = std::ssize(candidates.positions);
   if (count == 1 || x.rows() < options.folds) return candidates.positions[0];
 

@@ -39,10 +39,4 @@ MULTILABEL_ENGINE std::vector<Index> labels_by_deviation(const label_view& y) {
   return by_decreasing(accuracy_deviations(y));
 }
 
-MULTILABEL_ENGINE std::vector<Index> labels_by_frequency(const label_view& y, bool is_rarest_first) {
-  std::vector<Index> keys = y.counts();
-  for (Index& key : keys) key = is_rarest_first ? -key : key;
-  return by_decreasing(keys);
-}
-
 }  // namespace multilabel::detail
