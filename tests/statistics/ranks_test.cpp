@@ -123,6 +123,15 @@ TEST(PostHoc, FindsTheMethodsThatAreWorseThanPccFs) {
   }
 }
 
+TEST(Friedman, CorrectsForTiesOnRequest) {
+  // Three pairs tie, so the correction is 1 - 3 · 6 / (4 · 24) = 13 / 16. SciPy gives 2 too.
+  const rank_table tied(Eigen::MatrixXd{{1, 1, 2}, {1, 2, 3}, {2, 2, 1}, {1, 3, 3}}, better::lower);
+  EXPECT_DOUBLE_EQ(friedman_test(tied).chi_square(), 13.0 / 8);
+  EXPECT_DOUBLE_EQ(friedman_test(tied, {.tie_correction = true}).chi_square(), 2);
+  EXPECT_EQ(friedman_test(rank_table(Eigen::MatrixXd::Ones(3, 2), better::lower), {.tie_correction = true}).f_p_value(),
+            1);
+}
+
 TEST(PostHoc, GroupsTheMethodsThatDoNotDiffer) {
   // CD is 31.8 in rank sums: 15 reaches 44, and 24 reaches the last, 53.
   const std::vector<std::vector<Index>> expected{{pcc_fs, cce, rakel, cc, llsf_dl, homer, bp_mll},

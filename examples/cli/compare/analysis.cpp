@@ -52,8 +52,9 @@ Eigen::MatrixXd to_matrix(const grid& rows) {
   return matrix;
 }
 
-rank_tests test(const rank_table& table, Index control, double alpha) {
-  const friedman_test friedman(table);
+rank_tests test(const rank_table& table, Index control, const analysis_options& options) {
+  const double alpha = options.alpha;
+  const friedman_test friedman(table, {.tie_correction = options.tie_correction});
   const nemenyi_test nemenyi(table, alpha);
   const bonferroni_dunn_test dunn(table, control, alpha);
   const rank_intervals intervals(table, control, alpha);
@@ -74,7 +75,7 @@ rank_tests test(const rank_table& table, Index control, double alpha) {
   return tests;
 }
 
-measure_analysis rank(const measure_figures& figures, std::size_t control, double alpha) {
+measure_analysis rank(const measure_figures& figures, std::size_t control, const analysis_options& options) {
   measure_analysis ranked{figures, figures.means};
   const double last = std::numeric_limits<double>::infinity() * (figures.higher_is_better ? -1 : 1);
   grid rows;
@@ -95,7 +96,7 @@ measure_analysis rank(const measure_figures& figures, std::size_t control, doubl
     for (Index i = 0; i < table.datasets(); ++i) ranked.ranks[places[i]][j] = table.ranks()(i, j);
     ranked.mean_ranks.push_back(table.mean_rank(j));
   }
-  if (table.datasets() > 1) ranked.tests = test(table, static_cast<Index>(control), alpha);
+  if (table.datasets() > 1) ranked.tests = test(table, static_cast<Index>(control), options);
   return ranked;
 }
 
@@ -150,7 +151,8 @@ analysis analyse(results_table table, const analysis_options& options) {
   analysis study{std::move(table), options, control};
   for (const measure_figures& figures : study.table.measures) {
     if (std::none_of(figures.means.begin(), figures.means.end(), has_figure)) continue;
-    study.measures.push_back(rank(figures, control, options.alpha));
+    study.measures.push_back(rank(figures, control, options));
+    study.measures.back().differences = differences_from(control, figures, study.table, options.alpha);
     for (const std::vector<double>& row : figures.means) {
       if (has_figure(row)) study.gaps += std::count_if(row.begin(), row.end(), is_gap);
     }

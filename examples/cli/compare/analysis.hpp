@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "../order.hpp"
+#include "differences.hpp"
 #include "results_table.hpp"
 
 namespace multilabel::cli::comparison {
@@ -15,6 +16,7 @@ struct analysis_options {
   /// Empty for the first method.
   std::string control = {};
   std::string srd_scaling = "none";
+  bool tie_correction = false;
 };
 
 /// The tests on one measure. They take two methods and two data sets.
@@ -40,6 +42,7 @@ struct measure_analysis : measure_figures {
   grid ranks = {};
   std::vector<double> mean_ranks = {};
   std::optional<rank_tests> tests = {};
+  std::vector<difference> differences = {};
 };
 
 /// The sum of ranking differences over all data sets and measures.

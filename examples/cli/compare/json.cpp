@@ -36,6 +36,34 @@ ordered_json tests_json(const results_table& table, const rank_tests& tests) {
           {"interval_half_width", tests.interval_half_width}};
 }
 
+ordered_json differences_json(const results_table& table, const std::vector<difference>& differences) {
+  ordered_json object = ordered_json::object();
+  for (const difference& each : differences) {
+    object[table.methods[each.method]] = {
+        {"test", each.half_width ? "corrected-t" : "wilcoxon"},
+        {"mean", each.mean},
+        {"half_width", each.half_width ? ordered_json(*each.half_width) : ordered_json()},
+        {"wins", each.wins},
+        {"losses", each.losses},
+        {"p_value", each.p_value},
+        {"holm_p_value", each.adjusted_p_value}};
+  }
+  return object;
+}
+
+ordered_json sizes_json(const std::vector<label_profile>& profiles) {
+  ordered_json object = ordered_json::object();
+  for (const label_profile& set : profiles) {
+    object[set.dataset] = {{"rows", set.rows},
+                           {"features", set.features},
+                           {"labels", set.all_labels},
+                           {"cardinality", set.labels_per_row},
+                           {"label_sets", set.label_sets},
+                           {"folds", set.folds}};
+  }
+  return object;
+}
+
 ordered_json srd_json(const analysis& study, const srd_analysis& srd) {
   std::vector<double> percentages = srd.sums;
   for (double& sum : percentages) sum *= 100 / srd.maximum;
@@ -56,20 +84,25 @@ ordered_json incidents_json(const std::vector<incident>& incidents) {
 
 }  // namespace
 
-ordered_json as_json(const analysis& study) {
+ordered_json as_json(const analysis& study, const std::vector<label_profile>& profiles) {
   const results_table& table = study.table;
   ordered_json measures = ordered_json::object();
   for (const measure_analysis& ranked : study.measures) {
     measures[ranked.name] = {{"higher_is_better", ranked.higher_is_better},
                              {"figures", grid_json(table, ranked.means)},
+                             {"deviations", grid_json(table, ranked.deviations)},
                              {"ranks", grid_json(table, ranked.ranks)},
                              {"mean_ranks", by_name(table.methods, ranked.mean_ranks)},
-                             {"tests", ranked.tests ? tests_json(table, *ranked.tests) : ordered_json()}};
+                             {"tests", ranked.tests ? tests_json(table, *ranked.tests) : ordered_json()},
+                             {"differences", differences_json(table, ranked.differences)}};
   }
   return {{"datasets", table.datasets},
           {"methods", table.methods},
           {"control", table.methods[study.control]},
           {"alpha", study.options.alpha},
+          {"tie_correction", study.options.tie_correction},
+          {"dataset_sizes", sizes_json(profiles)},
+          {"included", table.included},
           {"overall_ranks", by_name(table.methods, study.overall_ranks)},
           {"measures", measures},
           {"srd", study.srd ? srd_json(study, *study.srd) : ordered_json()},

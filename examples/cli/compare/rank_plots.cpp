@@ -4,6 +4,7 @@
 
 #include "../layout.hpp"
 #include "../text.hpp"
+#include "findings.hpp"
 #include "plots.hpp"
 #include "svg.hpp"
 
@@ -43,7 +44,7 @@ std::string critical_difference_plot(const analysis& study, const measure_analys
   const double names_y = axis_y + 26 + bar_step * static_cast<double>(tests.groups.size());
   const std::size_t on_left = (names.size() + 1) / 2;
   svg plot(x.to + side, names_y + rows(on_left),
-           concat(ranked.name, ": mean rank on ", tests.datasets, " data sets (1 is best)"));
+           concat(title_of(ranked.name), ": mean rank on ", tests.datasets, " data sets (1 is best)"));
 
   const double reach = x(1 + tests.nemenyi_difference);
   plot.line({{x.from, 55}, {x.from, 61}, {x.from, 58}, {reach, 58}, {reach, 55}, {reach, 61}}, {});
@@ -93,7 +94,8 @@ std::string interval_plot(const analysis& study, const measure_analysis& ranked)
   std::erase(order, study.control);
   const double top = 58;
   const double bottom = top + rows(order.size());
-  svg plot(x.to + 2 * margin, bottom + 48, concat(ranked.name, ": mean rank less that of ", names[study.control]));
+  svg plot(x.to + 2 * margin, bottom + 48,
+           concat(title_of(ranked.name), ": mean rank less that of ", names[study.control]));
 
   plot.text({x.from, 42},
             concat(rounded(100 * (1 - study.options.alpha)), "% intervals, filled if without 0; dashed: the ",

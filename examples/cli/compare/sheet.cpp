@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <multilabel/detail/read/csv_records.hpp>
+#include <multilabel/registry.hpp>
 
 #include "../layout.hpp"
 #include "../text.hpp"
@@ -33,6 +34,22 @@ std::vector<std::string> checked_header(const std::vector<std::string>& fields, 
   return header;
 }
 
+/// `settings` without the options that are at their defaults, so that a later release may add options.
+std::string without_defaults(std::string_view settings) {
+  const std::vector<method_info> methods = all_methods();
+  const std::string_view name = take_until(settings, ' ');
+  std::vector<std::string> defaults;
+  for (const method_info& method : methods) {
+    if (method.name() != name) continue;
+    for (const option_info& option : method.options()) defaults.push_back(option.key() + '=' + option.default_value());
+  }
+  std::string rest(name);
+  while (!settings.empty()) {
+    if (const std::string_view each = take_until(settings, ' '); !has_name(defaults, each)) rest += concat(' ', each);
+  }
+  return rest;
+}
+
 }  // namespace
 
 std::string column_name(std::string_view text) {
@@ -53,6 +70,8 @@ std::string_view sheet::field(const row& from, std::string_view column) const {
   const auto at = std::find(header.begin(), header.end(), column) - header.begin();
   return at < std::ssize(from.fields) ? std::string_view(from.fields[at]) : std::string_view();
 }
+
+std::string sheet::place(const row& of) const { return concat(of.file.empty() ? name : of.file, ", line ", of.line); }
 
 std::string sheet::cell_of(const row& from) const {
   return concat(field(from, "dataset"), '\0', field(from, "method"), '\0', field(from, "fold"));
@@ -103,12 +122,15 @@ void check_unmixed(const sheet& results) {
   for (const rule& each : rules) {
     std::map<std::string_view, const sheet::row*> firsts;
     for (const sheet::row& row : results.rows) {
+      const std::string_view own = results.field(row, each.column);
+      if (own.empty()) continue;
       const std::string_view subject = each.within.empty() ? "" : results.field(row, each.within);
       const sheet::row& first = *firsts.try_emplace(subject, &row).first->second;
-      if (results.field(first, each.column) == results.field(row, each.column)) continue;
-      fail<file_error>(results.name, ", line ", first.line, ": ", subject.empty() ? "the row" : shown(subject),
-                       " was run with ", each.difference, " (", results.field(first, each.column), ") than ",
-                       row.line > 0 ? concat("on line ", row.line) : "now", " (", results.field(row, each.column),
+      const std::string_view earlier = results.field(first, each.column);
+      if (earlier == own || (each.column == "settings" && without_defaults(earlier) == without_defaults(own))) continue;
+      fail<file_error>(results.place(first), ": ", subject.empty() ? "the row" : shown(subject), " was run with ",
+                       each.difference, " (", earlier, ") than ",
+                       row.line > 0 ? concat("in ", results.place(row)) : "now", " (", own,
                        "); such results are not mixed, so use another file");
     }
   }

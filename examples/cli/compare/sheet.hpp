@@ -14,6 +14,8 @@ struct sheet {
     std::vector<std::string> fields;
     /// 0 for a row of this run.
     Index line = 0;
+    /// Its file, if that is an included one.
+    std::string file = {};
   };
 
   /// The file, for messages.
@@ -23,6 +25,8 @@ struct sheet {
 
   /// Empty if there is no such column.
   [[nodiscard]] std::string_view field(const row& from, std::string_view column) const;
+  /// The file and line of a row, to start a message.
+  [[nodiscard]] std::string place(const row& of) const;
   /// The fields that name the row's data set, method and fold.
   [[nodiscard]] std::string cell_of(const row& from) const;
 };
@@ -37,7 +41,7 @@ std::string as_field(std::string_view text);
 sheet read_sheet(const std::string& path, const context& run);
 
 /// Throws if two rows disagree on the data or the folds of a data set, the settings of a method, the conventions of the
-/// measures or the release.
+/// measures or the release. A row that does not say, as another tool's does not, agrees with any.
 void check_unmixed(const sheet& results);
 
 }  // namespace multilabel::cli::comparison

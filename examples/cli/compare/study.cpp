@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <exception>
 #include <new>
+#include <set>
 #include <utility>
 
 #include <multilabel/core/memory.hpp>
@@ -57,6 +58,12 @@ std::string data_id(const dataset& data) {
     print.add(std::isnan(value) ? 0 : std::bit_cast<std::int64_t>(value));
   });
   end_rows_before(data.rows());
+  for (Index j = 0; x.schema().has_text() && j < x.cols(); ++j) {
+    for (Index i = 0; x.schema().is_text(j) && i < x.rows(); ++i) {
+      for (const char byte : x.text(i, j)) print.add(static_cast<unsigned char>(byte));
+      print.add(-1);
+    }
+  }
   for (const double weight : y.weights()) print.add(std::bit_cast<std::int64_t>(weight));
   for (const Index group : y.groups()) print.add(group);
   for (const double time : y.times()) print.add(~std::bit_cast<std::int64_t>(time));
@@ -79,12 +86,16 @@ label_profile profile(const study_data& set) {
   order.resize(std::min(order.size(), most_labels));
   const label_view frequent = y.select_labels(order);
 
-  label_profile labels{
-      .dataset = set.name,
-      .description = concat("Rows: ", y.rows(), "; features: ", set.data.features().cols(), "; labels: ", y.cols(),
-                            "; labels per row: ", decimals(y.cardinality(), 3), "; folds: ", set.splits.size(), '.'),
-      .all_labels = static_cast<std::size_t>(y.cols()),
-      .names = frequent.schema().names()};
+  std::set<std::vector<int>> label_sets;
+  for (Index i = 0; i < y.rows(); ++i) label_sets.emplace(y.relevant(i).begin(), y.relevant(i).end());
+  label_profile labels{.dataset = set.name,
+                       .rows = static_cast<std::size_t>(y.rows()),
+                       .features = static_cast<std::size_t>(set.data.features().cols()),
+                       .all_labels = static_cast<std::size_t>(y.cols()),
+                       .labels_per_row = y.cardinality(),
+                       .label_sets = label_sets.size(),
+                       .folds = static_cast<std::size_t>(set.splits.size()),
+                       .names = frequent.schema().names()};
   for (const Index count : frequent.counts()) {
     labels.frequencies.push_back(static_cast<double>(count) / static_cast<double>(y.rows()));
   }
@@ -188,9 +199,10 @@ std::vector<std::string> study_plan::outcome(Index cell, attempt which, const co
     fields.push_back(failure.empty() ? rounded(seconds) : "");
   }
   fields.insert(fields.end(), {as_field(failure), as_field(first_warning)});
-  if (columns_ == results_columns::all) {
-    fields.push_back(failure.empty() ? concat(result.values().labels_left_out()) : "");
-  }
+  fields.push_back(failure.empty() ? concat(result.values().labels_left_out()) : "");
+  fields.push_back(concat(set.splits.training_rows(fold).size()));
+  fields.push_back(concat(set.splits.test_rows(fold).size()));
+  fields.resize(header().size() - identity(cell).size());  // an older file lacks the last columns
   return fields;
 }
 

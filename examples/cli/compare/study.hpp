@@ -55,6 +55,7 @@ class study_plan {
   /// other cells share the budget.
   [[nodiscard]] std::vector<std::string> outcome(Index cell, attempt which, const context& run) const;
 
+  [[nodiscard]] const std::vector<study_data>& datasets() const { return datasets_; }
   [[nodiscard]] std::vector<label_profile> profiles() const;
 
  private:

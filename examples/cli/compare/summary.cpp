@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <set>
@@ -30,16 +31,12 @@ bool is_measure(std::string_view name) {
                      [&](measure each) { return measure_name(each) == name; });
 }
 
-/// Those that are `asked`, which differ, or else all in the order of their first rows.
+/// Those that are `asked`, which differ, or else all.
 std::vector<std::string> choose_names(const sheet& results, std::string_view column,
                                       const std::vector<std::string>& asked) {
-  std::set<std::string_view> seen;
-  std::vector<std::string> found;
-  for (const sheet::row& row : results.rows) {
-    if (const std::string_view name = results.field(row, column); seen.insert(name).second) found.emplace_back(name);
-  }
+  const std::vector<std::string> found = names_in(results, column);
   for (const std::string& name : asked) {
-    if (seen.contains(name)) continue;
+    if (has_name(found, name)) continue;
     fail<invalid_option>(results.name, " has no ", column, ' ', shown(name), ", only ", shown_list(found, 40));
   }
   return asked.empty() ? found : asked;
@@ -57,10 +54,14 @@ std::vector<std::vector<fold_rows>> group_rows(const sheet& results, const resul
     const std::string_view fold = results.field(row, "fold");
     const sheet::row*& place = groups[i->second][j->second][{fold.size(), fold}];
     if (place != nullptr && results.field(*place, "failure").empty()) {
-      fail<file_error>(results.name, ", line ", row.line, ": this repeats the data set, method and fold of line ",
-                       place->line, "; remove one, or tell them apart in a column 'fold'");
+      fail<file_error>(results.place(row), ": this repeats the data set, method and fold of line ", place->line,
+                       "; remove one, or tell them apart in a column 'fold'");
     }
     place = &row;
+    if (const fold_rows& own = groups[i->second][j->second]; own.size() > 1 && own.begin()->first.second.empty()) {
+      fail<file_error>(results.place(row),
+                       ": this method has both folds and a row without one on this data set; keep one kind");
+    }
   }
   return groups;
 }
@@ -71,17 +72,18 @@ std::size_t expected_folds(const sheet& results, const std::vector<fold_rows>& m
   std::int64_t stated = 0;
   for (const fold_rows& rows : methods) {
     for (const auto& [fold, row] : rows) {
-      seen.insert(fold.second);
+      if (!fold.second.empty()) seen.insert(fold.second);
       stated = std::max(stated, parse_integer(results.field(*row, "fold_count")).value_or(0));
     }
   }
   return std::max<std::size_t>(stated, seen.size());
 }
 
-double mean_of(const sheet& results, const fold_rows& rows, std::string_view column) {
+/// The figures of the rows that have one in `column`, in the order of `rows`.
+std::vector<std::pair<std::string, double>> figures_of(const sheet& results, const fold_rows& rows,
+                                                       std::string_view column) {
   const std::vector<std::string> no_figure{"", "?", "-", "na", "n/a", "nan", "null"};
-  double sum = 0;
-  double count = 0;
+  std::vector<std::pair<std::string, double>> figures;
   for (const auto& [fold, row] : rows) {
     const std::string_view text = results.field(*row, column);
     std::string number = lower_case(text);
@@ -89,13 +91,31 @@ double mean_of(const sheet& results, const fold_rows& rows, std::string_view col
     std::replace(number.begin(), number.end(), ',', '.');
     const std::optional<double> value = parse_number(number);
     if (!value) {
-      fail<file_error>(results.name, ", line ", row->line, ": ", column, " is ", shown(text),
+      fail<file_error>(results.place(*row), ": ", column, " is ", shown(text),
                        "; write a number, or leave the cell empty");
     }
-    sum += *value;
-    ++count;
+    figures.emplace_back(fold.second, *value);
   }
-  return count > 0 ? sum / count : std::numeric_limits<double>::quiet_NaN();
+  return figures;
+}
+
+double mean_of(const sheet& results, const fold_rows& rows, std::string_view column) {
+  const auto figures = figures_of(results, rows, column);
+  double sum = 0;
+  for (const auto& [fold, value] : figures) sum += value;
+  return figures.empty() ? std::numeric_limits<double>::quiet_NaN() : sum / static_cast<double>(figures.size());
+}
+
+/// Fills in method `j` on the last data set.
+void add_figures(measure_figures& figures, std::size_t j, const sheet& results, const fold_rows& rows) {
+  const double mean = figures.means.back()[j] = mean_of(results, rows, figures.name);
+  fold_figures& by_fold = figures.by_fold.back()[j];
+  double squares = 0;
+  for (const auto& [fold, value] : figures_of(results, rows, figures.name)) {
+    if (!fold.empty()) by_fold.emplace(fold, value);
+    squares += (value - mean) * (value - mean);
+  }
+  if (by_fold.size() > 1) figures.deviations.back()[j] = std::sqrt(squares / static_cast<double>(by_fold.size() - 1));
 }
 
 /// Adds `about` to `incidents` if some of the rows have a message in `column`, and tells whether they do.
@@ -114,7 +134,12 @@ void add_dataset_row(results_table& table, const sheet& results, const std::stri
   const std::vector<double> gaps(methods.size(), std::numeric_limits<double>::quiet_NaN());
   table.fit_seconds.push_back(gaps);
   table.labels_left_out.push_back(gaps);
-  for (measure_figures& figures : table.measures) figures.means.push_back(gaps);
+  table.test_to_training.push_back(gaps.front());
+  for (measure_figures& figures : table.measures) {
+    figures.means.push_back(gaps);
+    figures.deviations.push_back(gaps);
+    figures.by_fold.emplace_back(methods.size());
+  }
   const std::size_t folds = expected_folds(results, methods);
   for (std::size_t j = 0; j < methods.size(); ++j) {
     const fold_rows& rows = methods[j];
@@ -122,13 +147,16 @@ void add_dataset_row(results_table& table, const sheet& results, const std::stri
     table.settings[j] = results.field(*rows.begin()->second, "settings");
     note_messages(results, rows, "warning", {dataset, table.methods[j]}, table.warnings);
     if (note_messages(results, rows, "failure", {dataset, table.methods[j]}, table.failures)) continue;
-    if (rows.size() < folds) {
+    const bool is_a_mean = rows.begin()->first.second.empty();
+    if (!is_a_mean && rows.size() < folds) {
       table.failures.push_back({dataset, table.methods[j], folds - rows.size(), "not run"});
       continue;
     }
     table.fit_seconds.back()[j] = mean_of(results, rows, "fit_seconds");
     table.labels_left_out.back()[j] = mean_of(results, rows, "labels_left_out");
-    for (measure_figures& figures : table.measures) figures.means.back()[j] = mean_of(results, rows, figures.name);
+    const double ratio = mean_of(results, rows, "test_rows") / mean_of(results, rows, "training_rows");
+    if (std::isfinite(ratio) && ratio > 0) table.test_to_training.back() = ratio;
+    for (measure_figures& figures : table.measures) add_figures(figures, j, results, rows);
   }
 }
 
@@ -146,9 +174,9 @@ measure_figures asked_measure(const std::vector<std::string>& header, std::strin
 
 /// Names the columns that look like measures but are not analysed, since nothing tells which end of them is better.
 void warn_of_unknown_columns(const sheet& results, const context& run) {
-  const std::vector<std::string> other_columns{"",           "dataset",        "method",          "fold",
-                                               "fold_count", "fit_seconds",    "predict_seconds", "data_id",
-                                               "folds_id",   "labels_left_out"};
+  const std::vector<std::string> other_columns{"",           "dataset",         "method",          "fold",
+                                               "fold_count", "fit_seconds",     "predict_seconds", "data_id",
+                                               "folds_id",   "labels_left_out", "training_rows",   "test_rows"};
   std::vector<std::string> unknown;
   for (const std::string& column : results.header) {
     const bool is_known = is_measure(column) || has_name(other_columns, column);
@@ -161,6 +189,15 @@ void warn_of_unknown_columns(const sheet& results, const context& run) {
 
 }  // namespace
 
+std::vector<std::string> names_in(const sheet& results, std::string_view column) {
+  std::set<std::string_view> seen;
+  std::vector<std::string> found;
+  for (const sheet::row& row : results.rows) {
+    if (const std::string_view name = results.field(row, column); seen.insert(name).second) found.emplace_back(name);
+  }
+  return found;
+}
+
 std::vector<measure_figures> choose_measures(const std::vector<std::string>& header,
                                              const std::vector<std::string>& asked) {
   std::vector<measure_figures> chosen;
@@ -169,8 +206,9 @@ std::vector<measure_figures> choose_measures(const std::vector<std::string>& hea
     const auto is_same = [&](const measure_figures& other) { return other.name == next.name; };
     if (std::none_of(chosen.begin(), chosen.end(), is_same)) chosen.push_back(std::move(next));
   }
-  constexpr std::array usual{measure::hamming_loss,      measure::ranking_loss, measure::one_error,  measure::coverage,
-                             measure::average_precision, measure::accuracy,     measure::exact_match};
+  constexpr std::array usual{measure::hamming_loss, measure::ranking_loss,      measure::one_error,
+                             measure::coverage,     measure::average_precision, measure::accuracy,
+                             measure::exact_match,  measure::micro_f1,          measure::macro_f1};
   for (const std::span<const measure> candidates :
        {std::span<const measure>(usual), std::span<const measure>(all_measures)}) {
     if (!chosen.empty()) break;

@@ -9,12 +9,17 @@
 
 namespace multilabel {
 
+/// Options of `friedman_test`.
+struct friedman_options {
+  /// Allows for ties, which make the ranks vary less, as SciPy and R do. Demšar's formula does not.
+  bool tie_correction = false;
+};
+
 /// Tests whether all methods rank alike, by Friedman's χ² and by Iman and Davenport's less conservative F.
-/// There is no correction for ties.
 class friedman_test {
  public:
   /// Needs at least two data sets.
-  explicit friedman_test(const rank_table& table)
+  explicit friedman_test(const rank_table& table, friedman_options options = {})
       : n_(static_cast<double>(table.datasets())), k_(static_cast<double>(table.methods())) {
     if (n_ < 2) detail::fail<invalid_input>("friedman_test: there is one data set; it takes at least two");
     // Rank sums are multiples of 1/2, so the squares are exact and full agreement gives exactly N (k - 1).
@@ -24,9 +29,17 @@ class friedman_test {
       squares += excess * excess;
     }
     chi_square_ = 12 * squares / (n_ * k_ * (k_ + 1));
+    if (!options.tie_correction) return;
+    double spread = 0;  // N (k³ - k) / 12 without ties
+    for (Index cell = 0; cell < table.ranks().size(); ++cell) {
+      const double excess = table.ranks()(cell) - (k_ + 1) / 2;
+      spread += excess * excess;
+    }
+    chi_square_ = spread > 0 ? (k_ - 1) * squares / spread : 0;
   }
 
-  /// χ² = 12N / (k (k + 1)) · (Σ R_j² - k (k + 1)² / 4), with k - 1 degrees of freedom.
+  /// χ² = 12N / (k (k + 1)) · (Σ R_j² - k (k + 1)² / 4), with k - 1 degrees of freedom. The correction divides it
+  /// by 1 - Σ (t³ - t) / N (k³ - k), over the groups of t tied methods.
   [[nodiscard]] double chi_square() const { return chi_square_; }
   [[nodiscard]] double chi_square_p_value() const { return detail::chi_square_tail(chi_square_, k_ - 1); }
 
