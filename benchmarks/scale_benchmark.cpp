@@ -1,27 +1,18 @@
 // Time and peak memory of a fit on large data, on all cores. The memory figures need Linux.
 
-#include <cstdlib>
 #include <string>
 #include <vector>
 
+#include <multilabel/automatic.hpp>
 #include <multilabel/chains/pcc_fs.hpp>
 #include <multilabel/compose/binary_relevance.hpp>
 #include <multilabel/rules/rule_ensemble.hpp>
 #include <multilabel/validation/synthetic.hpp>
 
 #include "support/peak_memory.hpp"
-#include "support/peer.hpp"
 #include "support/real_rows.hpp"
 
 namespace multilabel::benchmarks::scale {
-
-dataset imdb() {
-  const scratch_folder scratch;
-  const std::string command = "bzip2 -dc" + peer_files::shell_word(testing::data_directory() / "Imdb.arff.bz2") + " >" +
-                              peer_files::shell_word(scratch / "Imdb.arff");
-  if (!testing::has_real_data() || std::system(command.c_str()) != 0) throw missing("needs Imdb.arff.bz2 and bzip2");
-  return read_dataset(scratch / "Imdb.arff");
-}
 
 /// The set, or with `share` = 10 a tenth of its rows. Synthetic cells are floats, and those of files doubles.
 dataset rows_of(const std::string& set, Index share) {
@@ -29,7 +20,7 @@ dataset rows_of(const std::string& set, Index share) {
   if (set == "sparse") {
     return synthetic_dataset({.rows = 200'000 / share, .features = 100'000, .labels = 200, .stored_per_row = 100});
   }
-  const dataset all = set == "Imdb" ? imdb() : all_rows(set);
+  const dataset all = set == "Imdb" ? unpacked_rows("Imdb.arff.bz2", "bzip2") : all_rows(set);
   detail::random_stream random(0);
   return share == 1 ? all : all.select_rows(detail::random_sample(all.rows(), all.rows() / share, random));
 }
@@ -56,6 +47,7 @@ timing measure_fit(const std::string& set) {
 const std::vector<std::string> sets{"Imdb", "delicious", "dense", "sparse"};
 const bool registered = compare({.title = "br at scale"}, sets, measure_fit<binary_relevance<>>) &&
                         compare({.title = "pcc-fs at scale"}, sets, measure_fit<pcc_fs<>>) &&
-                        compare({.title = "rule-ensemble at scale"}, sets, measure_fit<decltype(rule_ensemble{})>);
+                        compare({.title = "rule-ensemble at scale"}, sets, measure_fit<decltype(rule_ensemble{})>) &&
+                        compare({.title = "auto at scale"}, sets, measure_fit<automatic>);
 
 }  // namespace multilabel::benchmarks::scale

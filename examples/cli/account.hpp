@@ -33,10 +33,14 @@ void explain_selection(const fitted_selection& selection, account& result);
 /// A weight or a term, with two decimals.
 std::string with_sign(double value);
 
+/// Adds the members of a blend or of `auto`. Returns the label tree if that is the only one, and else null.
+const any_model* explain_members(const any_model& model, account& result);
+
 // Each adds what it can tell of a model of its kind, and returns false for any other.
 
 bool explain_rules(const any_model& model, account& result);
 bool explain_links(const any_model& model, account& result);
+bool explain_importances(const any_model& model, account& result);
 bool explain_tree(const any_model& model, account& result);
 
 }  // namespace multilabel::cli

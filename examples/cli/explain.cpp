@@ -88,7 +88,10 @@ struct explain_call {
     const any_model* core = &model;
     while (const any_model* const inner = unwrap(*core, result)) core = inner;
     result.facts["method"] = core->kind();
-    if (!explain_rules(*core, result) && !explain_links(*core, result) && !explain_tree(*core, result)) {
+    const any_model* const member = explain_members(*core, result);
+    const auto explains = [&](const auto& explain) { return explain(member != nullptr ? *member : *core, result); };
+    if (!explains(explain_rules) && !explains(explain_links) && !explains(explain_tree) &&
+        !explains(explain_importances)) {
       const std::string note = concat("A model of this kind has no rules or weights that 'explain' can show.",
                                       row ? " Its scores are all the reason that it gives." : "");
       result.text += "\n" + note + "\n";

@@ -2,6 +2,7 @@
 
 /// The whole library but the methods by name, which registry.hpp adds.
 
+#include <multilabel/automatic.hpp>
 #include <multilabel/chains/br_plus.hpp>
 #include <multilabel/chains/chain_ensemble.hpp>
 #include <multilabel/chains/classifier_chain.hpp>
@@ -17,17 +18,22 @@
 #include <multilabel/compose/option_search.hpp>
 #include <multilabel/compose/pipeline.hpp>
 #include <multilabel/compose/row_predictor.hpp>
+#include <multilabel/compose/thresholds.hpp>
 #include <multilabel/core/dataset.hpp>
 #include <multilabel/core/instruction_set.hpp>
 #include <multilabel/core/jobs.hpp>
+#include <multilabel/core/label_frequencies.hpp>
 #include <multilabel/core/memory.hpp>
 #include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/core/text_features.hpp>
 #include <multilabel/core/version.hpp>
+#include <multilabel/io/input_columns.hpp>
 #include <multilabel/io/model_file.hpp>
+#include <multilabel/io/model_origin.hpp>
 #include <multilabel/io/read_dataset.hpp>
 #include <multilabel/label_sets/homer.hpp>
 #include <multilabel/label_sets/label_powerset.hpp>
+#include <multilabel/label_sets/label_tree.hpp>
 #include <multilabel/label_sets/pruned_sets.hpp>
 #include <multilabel/label_sets/pruned_sets_ensemble.hpp>
 #include <multilabel/label_sets/rakel.hpp>
@@ -37,6 +43,8 @@
 #include <multilabel/learners/kernel_ridge.hpp>
 #include <multilabel/learners/softmax_regression.hpp>
 #include <multilabel/metrics.hpp>
+#include <multilabel/metrics/scores.hpp>
+#include <multilabel/neighbours/lplc.hpp>
 #include <multilabel/neighbours/ml_knn.hpp>
 #include <multilabel/ranking/bp_mll.hpp>
 #include <multilabel/ranking/calibrated_label_ranking.hpp>
@@ -46,12 +54,18 @@
 #include <multilabel/rules/mmac.hpp>
 #include <multilabel/rules/rule_ensemble.hpp>
 #include <multilabel/statistics/friedman.hpp>
+#include <multilabel/statistics/paired_tests.hpp>
 #include <multilabel/statistics/post_hoc.hpp>
 #include <multilabel/statistics/srd.hpp>
 #include <multilabel/transform/text_encoder.hpp>
 #include <multilabel/trees/boosted_trees.hpp>
 #include <multilabel/trees/forest.hpp>
+#include <multilabel/validation/assess_predictions.hpp>
+#include <multilabel/validation/assessment.hpp>
 #include <multilabel/validation/cross_validate.hpp>
+#include <multilabel/validation/diagnosis.hpp>
+#include <multilabel/validation/importance.hpp>
+#include <multilabel/validation/prior.hpp>
 #include <multilabel/validation/read_folds.hpp>
 #include <multilabel/validation/stratified_folds.hpp>
 #include <multilabel/validation/synthetic.hpp>

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <multilabel/automatic.hpp>
 #include <multilabel/chains/br_plus.hpp>
 #include <multilabel/chains/chain_ensemble.hpp>
 #include <multilabel/chains/classifier_chain.hpp>
@@ -26,11 +27,13 @@
 #include <multilabel/detail/registry/entry.hpp>
 #include <multilabel/io/model_file.hpp>
 #include <multilabel/label_sets/homer.hpp>
+#include <multilabel/label_sets/label_tree.hpp>
 #include <multilabel/label_sets/pruned_sets_ensemble.hpp>
 #include <multilabel/label_sets/rakel.hpp>
 #include <multilabel/label_specific/lift.hpp>
 #include <multilabel/label_specific/llsf_dl.hpp>
 #include <multilabel/label_specific/ml_loc.hpp>
+#include <multilabel/neighbours/lplc.hpp>
 #include <multilabel/neighbours/ml_knn.hpp>
 #include <multilabel/ranking/bp_mll.hpp>
 #include <multilabel/ranking/calibrated_label_ranking.hpp>
@@ -41,6 +44,7 @@
 #include <multilabel/rules/rule_ensemble.hpp>
 #include <multilabel/trees/boosted_trees.hpp>
 #include <multilabel/trees/forest.hpp>
+#include <multilabel/validation/prior.hpp>
 
 namespace multilabel {
 

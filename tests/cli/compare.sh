@@ -26,6 +26,19 @@ test_compare_gives_the_figures_of_evaluate() {
   same "$(json measures coverage figures late cc) $(json measures coverage tests)" "$expected null"
 }
 
+test_the_default_method_needs_no_name_and_explains_itself() {
+  head -n 121 songs.csv >few.csv
+  run train few.csv --labels -6 --output m --set rounds=8 --set trees=10
+  has out "Trained auto"
+  run explain m --top 2 --format json
+  same "$(json members 1 method) $(json members 1 left_out)" "boosted-trees null"
+  near "$(awk -v a="$(json members 0 weight)" -v b="$(json members 1 weight)" -v c="$(json members 2 weight)" 'BEGIN { print a + b + c }')" 1
+  same "$(grep -c '"importance"' out)" 2
+  run explain m few.csv --row 0
+  grep -qE '^  label-tree +0.000 +left out: only for text' out
+  has out "shares of the gains of boosting"
+}
+
 test_compare_wrong_calls() {
   write_halves
   refuses 2 "name data files" compare
@@ -159,13 +172,90 @@ test_compare_report_keeps_names_as_text() {
   has page.html '&lt;script&gt;&amp;'
   has page.html '&lt;i&gt;&quot;��'
   same "$(cat page.html plots/* | grep -cE $'<(script|b|i)>|\e|src=|href="[^#d]|[" ,]-?(nan|inf)[" ,]' || true)" 0
-  # Time and SRD, two for each of seven measures, and two for each data set.
-  same "$(grep -c '<svg' page.html) $(grep -c ' download=' page.html) $(find plots -name '*.svg' | lines -)" "20 20 20"
+  # Time and SRD, two for each of nine measures, and two for each data set.
+  same "$(grep -c '<svg' page.html) $(grep -c ' download=' page.html) $(find plots -name '*.svg' | lines -)" "24 24 24"
   has plots/critical-difference-coverage.svg "critical difference 1.39" # 1.96 / sqrt(2)
   has plots/frequencies-late.svg ">$(awk -F, 'NR > 1 { n += $NF } END { printf "%.1f", n / 2 }' late.csv)%<"
   has study.csv "'=<b>,br"
   run "${call[@]}"
   same "$(lines study.csv)" 9
+}
+
+test_compare_pairs_the_folds_of_one_data_set() {
+  # b less a is 1 to 5, so the mean is 3 and the variance 2.5; each fold tests a quarter as many rows as it trains on.
+  { echo dataset,method,fold,coverage && for k in 1 2 3 4 5; do echo "d,a,$k,$k" && echo "d,b,$k,$((2 * k))"; done; } >table.csv
+  run compare --results table.csv --format json
+  near "$(json measures coverage deviations d a)" 1.581139
+  near "$(json measures coverage differences b half_width)" 2.944865 # 2.776445 sqrt(2.5 (1 / 5 + 1 / 4))
+  near "$(json measures coverage differences b p_value)" 0.047421
+  run compare --results table.csv
+  has out "Coverage (lower is better)"
+  has out "3.0000 ± 1.5811 (1)"
+  grep -qE '^  b +\+3.0000 ± 2.9449 +0 +5 +0.047 +0.047 +worse' out
+  has out "taken for one cross-validation"
+  # Repeats do not make the test rows a smaller share: two folds have the ratio 1.
+  run compare songs.csv --labels -6 --methods br,prior --folds 2 --repeats 2 --measures coverage --results study.csv
+  mv out direct
+  same "$(cut -d, -f31- study.csv | head -n 2 | tr '\n' ' ')" "training_rows,test_rows 200,200 "
+  run compare --results study.csv --measures coverage
+  cmp out direct
+  # A file from before those columns goes on without them.
+  cut -d, -f1-30 study.csv | sed '$d' >older.csv
+  run compare songs.csv --labels -6 --methods br,prior --folds 2 --repeats 2 --results older.csv
+  same "$(figures older.csv) $(awk -F, '{ print NF }' older.csv | sort -u)" "$(figures study.csv) 30"
+}
+
+test_compare_tests_pairs_over_data_sets() {
+  run compare --results "$published" --control PCC-FS --methods PCC-FS,LP,CC --format json
+  # LP is worse on all seven sets, which two of 128 choices of signs match; it is the lesser of two p-values.
+  same "$(json measures ranking_loss differences LP losses)" 7
+  near "$(json measures ranking_loss differences LP p_value)" 0.015625
+  near "$(json measures ranking_loss differences LP holm_p_value)" 0.03125
+  printf '%s\n' dataset,method,coverage p,{a\,1,b\,1,c\,2} q,{a\,1,b\,2,c\,3} r,{a\,2,b\,2,c\,1} s,{a\,1,b\,3,c\,3} >tied.csv
+  run compare --results tied.csv --format json
+  near "$(json measures coverage tests chi_square)" 1.625
+  run compare --results tied.csv --tie-correction --format json
+  near "$(json measures coverage tests chi_square)" 2
+}
+
+test_compare_includes_a_peer_on_its_folds() {
+  write_halves
+  run compare late.csv --labels -6 --folds 3 --write-folds folds
+  same "$(head -n 1 folds/late.csv) $(lines folds/late.txt)" "row,fold_0,fold_1,fold_2 200"
+  same "$(awk -F, 'NR > 1 { for (k = 2; k <= 4; ++k) if ($k == "test") print k - 2 }' folds/late.csv)" "$(cat folds/late.txt)"
+  call=(compare late.csv --labels -6 --methods br --results study.csv --format json)
+  run "${call[@]}" --folds 3
+  run "${call[@]}" --fold-dir folds # the same folds, or it would not resume
+  printf '%s\n' 'Data set,Algorithm,Fold,Hamming loss,Micro F1' late,tool,{0\,0.5\,0.1,1\,0.6\,0.2,2\,0.7\,0.3} other,x,0,1,1 >peer.csv
+  printf '%s\n' dataset,method,hamming_loss,micro_f1,coverage late,paper,0.01,0.99,1 >means.csv
+  call+=(--folds 3 --include peer.csv --include means.csv)
+  run "${call[@]}"
+  near "$(json measures hamming_loss figures late tool)" 0.6
+  near "$(json measures micro_f1 ranks late paper)" 1
+  same "$(json measures hamming_loss differences tool losses) $(json measures micro_f1 deviations late paper)" "3 null"
+  same "$(json failures) $(json dataset_sizes late rows) $(grep -c coverage out || true) $(lines study.csv)" "[] 200 0 4"
+  run compare --results study.csv --include peer.csv --control tool --format json
+  same "$(json measures hamming_loss differences br wins)" 3
+  echo late,tool,3,0.5,0.5 >>peer.csv
+  refuses 1 "peer.csv, line 6: the study has no fold '3'" "${call[@]}"
+  sed -i.old 's/tool/br/' peer.csv
+  refuses 1 "has a method 'br' of its own" "${call[@]}"
+  sed -i.old 's/late/Late/; s/,br,/,tool,/' peer.csv
+  refuses 1 "no row is on a data set of the study" "${call[@]}"
+  run compare late.csv --labels -6 --folds 2 --repeats 2 --write-folds repeated
+  same "$(ls repeated)" late.csv
+  refuses 2 "late.csv" compare late.csv --labels -6 --write-folds .
+}
+
+test_compare_writes_tables_with_names_as_text() {
+  write_halves
+  run compare early.csv late.csv --labels -6 --methods 'br,[a_b]|\&%<i>=prior' --folds 2 --measures micro_f1 --tables tables
+  same "$(ls tables | tr '\n' ' ')" "$(printf '%s ' {datasets,differences-micro-f1,micro-f1,ranks,srd}.{md,tex})"
+  has tables/micro-f1.tex '{[}a\_b]\textbar{}\textbackslash{}\&\%\textless{}i\textgreater{} & 2.00 & '
+  has tables/micro-f1.md '| \[a\_b\]\|\\\&%\<i\> | 2.00 | '
+  grep -qE '^br & \\textbf\{1.00\} & \\textbf\{0\.[0-9]{4} \$\\pm\$ 0\.[0-9]{4} \(1\)\}' tables/micro-f1.tex
+  has tables/micro-f1.md "Micro F1 (higher is better)"
+  has tables/datasets.md "| late | 200 | $(head -n 1 late.csv | awk -F, '{ print NF - 6 }') | 6 | "
 }
 
 test_compare_on_mpi_ranks() {

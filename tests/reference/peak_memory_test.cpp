@@ -95,7 +95,8 @@ void check_budgets(const any_learner& learner, const dataset& data, const outcom
 
 /// Settings that save time and leave the memory as it is.
 method_settings brief(const method_info& method) {
-  const method_settings few{{"max-iterations", "6"}, {"epochs", "1"}, {"rules", "3"}, {"search-positions", "2"}};
+  const method_settings few{
+      {"max-iterations", "6"}, {"epochs", "1"}, {"rules", "3"}, {"search-positions", "2"}, {"trees", "10"}};
   method_settings settings;
   for (const option_info& option : method.options()) {
     if (const auto found = few.find(option.key()); found != few.end()) settings.insert(*found);

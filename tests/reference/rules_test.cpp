@@ -74,7 +74,7 @@ TEST(RuleFigures, MlCbaPassesADecisionTreeAndRanksBetterThanLabelFrequency) {
 TEST(RuleFigures, TheEnsembleReachesItsAccuracy) {
   MULTILABEL_SKIP_WITHOUT_DATA();
   EXPECT_GT(mean_accuracy(rule_ensemble{}), 0.69);
-  EXPECT_GT(mean_accuracy(rule_ensemble{{.rules = 30}}), 0.66);
+  EXPECT_GT(mean_accuracy(rule_ensemble{{.rules = 30}}), 0.68);
   EXPECT_GT(held_out(rule_ensemble{}, "tmc2007-500")[measure::accuracy], 0.55);
 }
 

@@ -24,6 +24,13 @@ inline std::vector<std::string> method_names() {
   return names;
 }
 
+/// All but `prior`, which reads no feature.
+inline std::vector<std::string> learning_method_names() {
+  std::vector<std::string> names = method_names();
+  std::erase(names, "prior");
+  return names;
+}
+
 inline std::string test_name(const ::testing::TestParamInfo<std::string>& info) {
   std::string name = info.param;
   std::replace(name.begin(), name.end(), '-', '_');
@@ -34,6 +41,8 @@ inline std::string test_name(const ::testing::TestParamInfo<std::string>& info) 
 /// takes those of `smaller` whose keys it has.
 inline any_learner small_learner(const std::string& name, method_settings smaller = {}) {
   smaller.insert({{"members", "4"}, {"search-positions", "3"}, {"rules", "20"}});
+  if (name == "auto" || name == "forest") smaller.insert({{"rounds", "8"}, {"trees", "10"}});
+  if (name == "boosted-trees") smaller.insert({"rounds", "32"});
   method_settings settings;
   for (const option_info& option : method_named(name).options()) {
     if (smaller.contains(option.key())) settings.emplace(option.key(), smaller.at(option.key()));

@@ -276,8 +276,9 @@ TEST_P(RegisteredContract, TakesItsDefaultsAsTextAndRefusesBadOptions) {
               bytes_of(make_learner(GetParam()).fit(rows.x, rows.y)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Methods, Contract, ::testing::ValuesIn(cases::method_names()), cases::test_name);
-INSTANTIATE_TEST_SUITE_P(Methods, RegisteredContract, ::testing::ValuesIn(cases::method_names()), cases::test_name);
+INSTANTIATE_TEST_SUITE_P(Methods, Contract, ::testing::ValuesIn(cases::learning_method_names()), cases::test_name);
+INSTANTIATE_TEST_SUITE_P(Methods, RegisteredContract, ::testing::ValuesIn(cases::learning_method_names()),
+                         cases::test_name);
 INSTANTIATE_TEST_SUITE_P(OtherBases, Contract, ::testing::ValuesIn(other_bases::names("-on-")), cases::test_name);
 INSTANTIATE_TEST_SUITE_P(OtherBases, KernelContract, ::testing::ValuesIn(other_bases::names("-on-kernel-ridge")),
                          cases::test_name);

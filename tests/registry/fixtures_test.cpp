@@ -53,9 +53,15 @@ std::string recorded_csv(const feature_view& x, const schema& labels, const pred
   return lines;
 }
 
+any_learner learner_of(const std::string& name) {
+  if (name == "wrappers") return wrappers();
+  if (name == "blend") return blend(forest({.trees = 5}), binary_relevance(boosted_trees({.rounds = 4})));
+  return cases::small_learner(name);
+}
+
 void write_fixture(const std::string& name, const std::string& model_file, const std::string& record_file) {
   const dataset training = cases::named_rows(30);
-  const any_learner learner = name == "wrappers" ? wrappers() : cases::small_learner(name);
+  const any_learner learner = learner_of(name);
   const any_model model = learner.fit(training.features(), training.labels());
   const feature_view rows = cases::named_rows(8, 2).features();
   save(model, model_file);
@@ -167,6 +173,6 @@ TEST(Fixtures, OfTheThirdVersionLoadAndReadAsRecorded) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Methods, Fixture, ::testing::ValuesIn(cases::method_names()), cases::test_name);
-INSTANTIATE_TEST_SUITE_P(Others, Fixture, ::testing::Values("wrappers"), cases::test_name);
+INSTANTIATE_TEST_SUITE_P(Others, Fixture, ::testing::Values("wrappers", "blend"), cases::test_name);
 
 }  // namespace multilabel::testing::fixtures

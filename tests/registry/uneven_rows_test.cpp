@@ -61,7 +61,7 @@ TEST_P(UnevenRows, WeightsCountRowsOrAreRefused) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Methods, UnevenRows, ::testing::ValuesIn(cases::method_names()), cases::test_name);
+INSTANTIATE_TEST_SUITE_P(Methods, UnevenRows, ::testing::ValuesIn(cases::learning_method_names()), cases::test_name);
 
 TEST(UnknownLabels, BinaryRelevanceFitsEachLabelOnItsKnownRows) {
   const random_problem data(90, 4, 3);

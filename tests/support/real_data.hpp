@@ -26,24 +26,31 @@ inline std::filesystem::path data_directory() {
 
 inline bool has_real_data() { return std::filesystem::is_directory(data_directory()); }
 
-/// The set NAME.arff, read once.
+/// The file NAME.arff, which may also stand in the folder `tables`.
+inline std::filesystem::path real_file(const std::string& name) {
+  const std::filesystem::path table = data_directory() / "tables" / (name + ".arff");
+  return std::filesystem::exists(table) ? table : data_directory() / (name + ".arff");
+}
+
+/// That set, read once.
 inline const dataset& real_data(const std::string& name) {
   static std::map<std::string, dataset> cache;
-  if (!cache.contains(name)) cache.emplace(name, read_dataset(data_directory() / (name + ".arff")));
+  if (!cache.contains(name)) cache.emplace(name, read_dataset(real_file(name)));
   return cache.at(name);
 }
 
-/// For each row of the set, the fixed fold (0 to 9) in which it is tested.
-inline std::vector<int> real_folds(const std::string& name) {
+/// For each of the set's `rows`, the fixed fold in which it is tested.
+inline std::vector<int> real_folds(const std::string& name, Index rows) {
   const std::filesystem::path path = data_directory() / "folds" / (name + ".txt");
   std::ifstream file(path);
   std::vector<int> folds;
   for (int fold = 0; file >> fold;) folds.push_back(fold);
-  if (std::ssize(folds) != real_data(name).rows()) {
-    detail::fail<file_error>(path.string(), ": a fold number is expected for each of ", real_data(name).rows(),
-                             " rows");
+  if (std::ssize(folds) != rows) {
+    detail::fail<file_error>(path.string(), ": a fold number is expected for each of ", rows, " rows");
   }
   return folds;
 }
+
+inline std::vector<int> real_folds(const std::string& name) { return real_folds(name, real_data(name).rows()); }
 
 }  // namespace multilabel::testing

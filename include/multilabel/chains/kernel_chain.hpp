@@ -7,13 +7,13 @@
 #include <utility>
 
 #include <multilabel/chains/partial_chain.hpp>
+#include <multilabel/core/held_out_scores.hpp>
 #include <multilabel/coupling/strongest_coupling.hpp>
 #include <multilabel/detail/archive/opaque.hpp>
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/links/nearly_coupling.hpp>
 #include <multilabel/detail/links/saved_links.hpp>
 #include <multilabel/detail/models/model_base.hpp>
-#include <multilabel/learners/held_out.hpp>
 #include <multilabel/learners/kernel_ridge.hpp>
 #include <multilabel/learners/logistic_regression.hpp>
 #include <multilabel/transform/scalers.hpp>

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <multilabel/compose/any_model.hpp>
+#include <multilabel/core/held_out_scores.hpp>
 #include <multilabel/detail/composing/on_terms.hpp>
-#include <multilabel/learners/held_out.hpp>
 
 namespace multilabel {
 namespace detail {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <multilabel/core/held_out_scores.hpp>
 #include <multilabel/detail/archive/opaque.hpp>
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/base/function_ref.hpp>
@@ -14,7 +15,6 @@
 #include <multilabel/detail/models/model_base.hpp>
 #include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/tuning/predict_fold.hpp>
-#include <multilabel/learners/held_out.hpp>
 
 namespace multilabel {
 

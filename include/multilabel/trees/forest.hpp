@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include <multilabel/core/held_out_scores.hpp>
 #include <multilabel/detail/archive/opaque.hpp>
 #include <multilabel/detail/base/engine.hpp>
 #include <multilabel/detail/base/options.hpp>
 #include <multilabel/detail/models/model_base.hpp>
 #include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/detail/trees/tree_summary.hpp>
-#include <multilabel/learners/held_out.hpp>
 
 namespace multilabel {
 

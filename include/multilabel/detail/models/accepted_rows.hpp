@@ -22,7 +22,7 @@ concept accepts_weights = requires { requires Part::accepts_weights; };
 
 /// The registered methods that accept both.
 inline constexpr std::string_view methods_for_any_rows =
-    "auto, boosted-trees, forest, br, cc, ecc, cce, br-plus, pcc-fs, kernel-chain, rule-ensemble";
+    "auto, boosted-trees, forest, label-tree, br, cc, ecc, cce, br-plus, pcc-fs, kernel-chain, rule-ensemble, prior";
 
 /// Throws `invalid_input` if `y` has what `method` does not take. No name stands for a part of the user's own.
 MULTILABEL_ENGINE void check_rows(std::string_view method, const label_view& y, bool takes_unknown = false,

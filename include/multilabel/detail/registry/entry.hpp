@@ -40,7 +40,7 @@ registry_entry method(std::string_view name, std::string_view summary, score_kin
                       const Options&... defaults) {
   registry_entry entry{.name = name, .summary = summary, .scores = scores};
   (describe_options(entry.options, defaults), ...);
-  entry.make = [=](const method_settings& settings) {
+  entry.make = [=]([[maybe_unused]] const method_settings& settings) {
     return any_learner(make(with_settings(name, defaults, settings)...));
   };
   return entry;

@@ -42,8 +42,8 @@ MULTILABEL_ENGINE std::vector<model_reader> built_in_readers() {
   add_readers_on_multiclass<softmax_regression<>>(readers);
   add_readers_on_multiclass<cba<>>(readers);
   add_readers<kernel_ridge_model<>, model_t<ml_cba<>>, model_t<rule_ensemble<>>, model_t<mmac<>>, model_t<rank_svm<>>,
-              model_t<bp_mll<>>, ml_knn_model<>, llsf_dl_model<>, ml_loc_model<>, boosted_trees_model, forest_model>(
-      readers);
+              model_t<bp_mll<>>, ml_knn_model<>, lplc_model<>, llsf_dl_model<>, ml_loc_model<>, boosted_trees_model,
+              forest_model, label_tree_model, automatic_model, label_prior_model>(readers);
   // Whatever these were saved with, they are loaded around `any_model`.
   add_readers<any_pipeline_model, ensemble_model<any_model>, decided_model<any_model>, option_search_model<any_model>,
               blend_model<>>(readers);

@@ -63,6 +63,8 @@ MULTILABEL_ENGINE std::vector<registry_entry> list_methods() {
       plain_method<bp_mll<>>("bp-mll", "BP-MLL: a neural network trained on a ranking loss", score_kind::other),
       plain_method<ml_knn<>>("ml-knn", "ML-kNN: Bayes' rule on the labels of the nearest training rows",
                              score_kind::probability),
+      plain_method<lplc<>>("lplc", "after LPLC: a label's share of the nearest rows, given its local partners",
+                           score_kind::probability),
       method_on<lift<>, logistic_regression<>>("lift",
                                                "LIFT: each label is learned from distances to clusters of its own",
                                                score_kind::probability, lift_logistic),
@@ -70,6 +72,14 @@ MULTILABEL_ENGINE std::vector<registry_entry> list_methods() {
                               score_kind::other),
       plain_method<ml_loc<>>("ml-loc", "ML-LOC: each label also reads a code for the row's group of label sets",
                              score_kind::probability),
+      plain_method<label_tree>("label-tree",
+                               "a tree of linear models with beam search: for text, and for very many labels",
+                               score_kind::probability),
+      plain_method<automatic>(
+          "auto", "the default: a blend of the kernel chain and trees, or the label tree, by the data's shape",
+          score_kind::probability),
+      method("prior", "the labels' frequencies, whatever the features: the baseline", score_kind::probability,
+             [] { return label_prior(); }),
   };
 }
 

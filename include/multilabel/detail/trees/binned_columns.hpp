@@ -14,6 +14,7 @@
 #include <multilabel/detail/columns/used_columns.hpp>
 #include <multilabel/detail/trees/decision_tree.hpp>
 #include <multilabel/detail/trees/feature_bins.hpp>
+#include <multilabel/detail/views/row_details.hpp>
 
 /// The training features as trees are grown on them: a column of bins for each number and each category.
 namespace multilabel::detail {
@@ -69,10 +70,9 @@ struct binned_column : feature_bins {
   tree_input input = {};
   /// A missing cell was encoded as 0.
   bool hides_missing = false;
+  bool is_listed = false;
   aligned_vector<std::uint8_t> bytes = {};
   std::vector<cell> cells = {};
-
-  [[nodiscard]] bool is_listed() const { return bytes.empty(); }
 
   [[nodiscard]] bin_range right_side(const bin_split& split) const {
     return {static_cast<std::uint8_t>(split.cut + 1),
@@ -93,12 +93,14 @@ class binned_columns {
   /// Byte columns are padded to whole packs.
   static constexpr Index padding = 32;
 
-  /// Leaves out the columns in which fewer than `fewest_rows` differ from the rest.
-  binned_columns(const feature_view& x, Index most_bins, Index fewest_rows, const context& run)
+  /// Leaves out the columns in which fewer than `fewest_rows` differ from the rest. `weights` are the rows', or none.
+  binned_columns(const feature_view& x, Index most_bins, Index fewest_rows, const context& run,
+                 std::span<const double> weights = {})
       : used_(used_columns::of(x)), encoded_(used_.view(x)) {
     refuse_text(x.schema());
     const std::optional<one_hot_step> encoder = encode();
     const auto cuts = [&](std::span<const value_tally> tallies) { return tree_cuts(tallies, most_bins, x.rows()); };
+    const std::vector<bool> is_rare = rare_columns(weights);
     for (feature_bins& bins : fit_bins(encoded_, std::vector<int>(x.rows()), cuts, run)) {
       if (bins.stored < fewest_rows) continue;
       binned_column& column = columns_.emplace_back(binned_column{std::move(bins)});
@@ -107,8 +109,11 @@ class binned_columns {
       column.input.feature = static_cast<int>(source);
       if (categories > 2) column.input.category = static_cast<int>(column.feature - first_columns_[source]);
       column.hides_missing = categories > most_categories_with_missing;
+      const double zero = encoded_.is_sparse() ? background(encoded_)[column.feature] : 0;
+      column.is_listed =
+          is_rare[column.feature] && column.bins <= few_tree_bins && column.implied == column.bin_of(zero);
       bytes_ += sizeof(binned_column) + area(column.bins, sizeof(double)) +
-                (is_mostly_zero(column) ? area(column.stored, sizeof(binned_column::cell)) : area(padded_rows(), 1));
+                (column.is_listed ? area(column.stored, sizeof(binned_column::cell)) : area(padded_rows(), 1));
     }
     require_memory(run, bytes_, "the binned features", "use fewer rows or features");
     read(run);
@@ -164,17 +169,29 @@ class binned_columns {
     return *step;
   }
 
-  /// It asks the same of dense and sparse features, so that both give the same trees.
-  [[nodiscard]] bool is_mostly_zero(const binned_column& column) const {
-    const double zero = encoded_.is_sparse() ? background(encoded_)[column.feature] : 0;
-    return 4 * column.stored < rows() && column.bins <= few_tree_bins && column.implied == column.bin_of(zero);
+  /// Whether each encoded column is 0 in three quarters of the rows. The forest's draws depend on it, so it is alike
+  /// for dense and sparse features, and for weights and repeated rows.
+  [[nodiscard]] std::vector<bool> rare_columns(std::span<const double> weights) const {
+    const std::span<const double> unstored = background(encoded_);
+    std::vector<double> sums(encoded_.cols());
+    double total = 0;
+    row_reader reader(encoded_);
+    for (Index i = 0; i < rows(); ++i) {
+      const double weight = weight_at(weights, i);
+      total += weight;
+      reader.stored(i).for_each(
+          [&](Index j, double value) { sums[j] += value == (unstored.empty() ? 0 : unstored[j]) ? 0 : weight; });
+    }
+    std::vector<bool> is_rare(sums.size());
+    for (std::size_t j = 0; j < sums.size(); ++j) is_rare[j] = 4 * sums[j] < total;
+    return is_rare;
   }
 
   void read(const context& run) {
     std::vector<binned_column*> column_of(encoded_.cols());
     for (binned_column& column : columns_) {
       column_of[column.feature] = &column;
-      if (is_mostly_zero(column)) {
+      if (column.is_listed) {
         column.cells.reserve(column.stored);
       } else {
         column.bytes.assign(padded_rows(), static_cast<std::uint8_t>(column.implied));
@@ -188,7 +205,7 @@ class binned_columns {
         if (column_of[j] == nullptr) return;
         binned_column& column = *column_of[j];
         const Index bin = column.bin_of(value);
-        if (!column.is_listed()) {
+        if (!column.is_listed) {
           column.bytes[i] = static_cast<std::uint8_t>(bin);
         } else if (bin != column.implied) {
           column.cells.push_back({i, static_cast<int>(bin)});

@@ -38,7 +38,7 @@ MULTILABEL_ENGINE std::vector<Index> by_label_set(const row_groups& groups, cons
 MULTILABEL_ENGINE std::vector<std::vector<Index>> held_out_parts(const feature_view& x, const label_view& y,
                                                                  std::uint64_t seed, const context& run) {
   constexpr Index enough = 10'000;
-  const row_groups groups = held_together(x, y, run);
+  const row_groups groups = held_together(used_columns::of(x).view(x), y, run);
   if (groups.size() < 2) return {{}};
   const Index wanted = std::max(std::clamp<Index>(3 * enough / x.rows(), 5, 10), x.rows() / enough);
   const Index count = std::min(groups.size(), wanted);

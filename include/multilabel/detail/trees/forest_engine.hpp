@@ -104,7 +104,7 @@ MULTILABEL_ENGINE held_out_fit<forest_model> fit_forest(const forest_options& op
   signature columns = training_signature(x, y, run);
   const context inner =
       reserve_for_model(run, forest_bytes(options, x.rows()), "the forest", "lower 'trees' or 'rows-per-tree'");
-  const forest_bags<> bags(held_together(x, y, inner), options);
+  const forest_bags<> bags(held_together(used_columns::of(x).view(x), y, inner), options);
   fitted_forest fitted = grow_forest(options, x, y, bags, inner);
   held_out_scores held_out;
   if (scores_held_out) held_out = among_all_rows(out_of_bag_scores(fitted, bags, x, inner), all_y);

@@ -31,7 +31,10 @@ struct forest_rows {
   std::vector<double> priors;
 
   forest_rows(const feature_view& x, label_view labels, Index bins, const context& run)
-      : y(std::move(labels)), table(x, bins, 1, run), listed(list_by_rows(run)), alike(group_by_labels(y)) {
+      : y(std::move(labels)),
+        table(x, bins, 1, run, y.weights()),
+        listed(list_by_rows(run)),
+        alike(group_by_labels(y)) {
     for (int k = 0; k < std::ssize(listed_columns); ++k) owner_of_slot.resize(listed.first_slot(k + 1), k);
     const label_totals totals(y);
     for (Index j = 0; j < y.cols(); ++j)
@@ -90,8 +93,8 @@ struct forest_rows {
     require_memory(run, 1.5 * table.bytes(), "the binned features", "use fewer rows or features");
     std::vector<feature_bins> bins;
     for (int c = 0; c < table.size(); ++c) {
-      (table[c].is_listed() ? listed_columns : byte_columns).push_back(c);
-      if (table[c].is_listed()) bins.push_back(static_cast<const feature_bins&>(table[c]));
+      (table[c].is_listed ? listed_columns : byte_columns).push_back(c);
+      if (table[c].is_listed) bins.push_back(static_cast<const feature_bins&>(table[c]));
     }
     return {table.encoded(), std::move(bins), run, table.size() + 1};  // one group
   }

@@ -208,7 +208,7 @@ class random_tree_grower {
   /// fewer.
   void read_bins(const choice& best, std::span<const int> rows) {
     const binned_column& column = data_->table[best.split.column];
-    if (!column.is_listed()) {
+    if (!column.is_listed) {
       for (std::size_t k = 0; k < rows.size(); ++k) bins_[k] = column.bytes[rows[k]];
     } else if (static_cast<double>(column.cells.size()) >
                data_->listed.cells_per_row() * static_cast<double>(rows.size())) {

@@ -94,7 +94,7 @@ class tree_grower {
     bool has_listed = false;
     for (const int c : task.columns) {
       firsts_.push_back(firsts_.back() + ((*table_)[c].slots() + 1) * histograms_per_column_);
-      has_listed = has_listed || (*table_)[c].is_listed();
+      has_listed = has_listed || (*table_)[c].is_listed;
     }
     if (std::ssize(sums_) < firsts_.back()) {
       sums_ = std::vector<gradient_tile>();  // never two at once
@@ -160,7 +160,7 @@ class tree_grower {
     gradient_tile* const all = histogram(k, 0);
     const gradient_tile* const tiles = task.tiles;
     for (Index s = first_new_ * size, end = std::ssize(leaves_) * size; s < end; ++s) sums{}.store(all[s]);
-    if (column.is_listed()) {
+    if (column.is_listed) {
       add_listed<Pack>(column, tiles, all);
     } else {
       const std::uint8_t* const bins = column.bytes.data();
@@ -170,7 +170,7 @@ class tree_grower {
     }
     for (Index leaf = first_new_; leaf < std::ssize(leaves_); ++leaf) {
       gradient_tile* const own = all + leaf * size;
-      if (column.is_listed()) (sums::loaded(leaves_[leaf].total) - stored_sums<sums>(column, own)).store(own[size - 1]);
+      if (column.is_listed) (sums::loaded(leaves_[leaf].total) - stored_sums<sums>(column, own)).store(own[size - 1]);
       if (leaf == 0) continue;
       gradient_tile* const source = all + leaves_[leaf].source * size;
       for (Index s = 0; s < size; ++s) (sums::loaded(source[s]) - sums::loaded(own[s])).store(source[s]);
@@ -277,11 +277,11 @@ class tree_grower {
   }
 
   void move_rows(int from, int to, const binned_column& column, bin_range side) {
-    if (column.is_listed()) {
+    if (column.is_listed) {
       std::fill(expanded_.begin(), expanded_.end(), column.implied);
       for (const auto [i, bin] : column.cells) expanded_[i] = static_cast<std::uint8_t>(bin);
     }
-    simd::fastest().run<std::uint8_t>([=, bins = (column.is_listed() ? expanded_ : column.bytes).data(),
+    simd::fastest().run<std::uint8_t>([=, bins = (column.is_listed ? expanded_ : column.bytes).data(),
                                        leaves = leaf_of_.data(), rows = std::ssize(leaf_of_)]<class Pack>(Pack) {
       const auto all = [](int value) { return Pack{} + static_cast<std::uint8_t>(value); };
       const std::array constants{all(side.first), all(side.size), all(from), all(to), all(1)};

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include <multilabel/core/held_out_scores.hpp>
 #include <multilabel/detail/base/parallel.hpp>
 #include <multilabel/detail/tuning/predict_fold.hpp>
 #include <multilabel/detail/views/view_bytes.hpp>
-#include <multilabel/learners/held_out.hpp>
 
 /// Held-out scores by inner folds, for a learner that gives none itself.
 namespace multilabel::detail {
