@@ -78,7 +78,7 @@ std::string describe_columns(const schema& features, json& facts) {
     columns.back()["categories"] = categories;
     rows.back().push_back(join(cut_short(categories, most_categories)));
   }
-  return concat("\nThe ", columns.size(), " input columns, which match by ", features.has_names() ? "name" : "position",
+  return concat("\nInput columns (", columns.size(), "), which match by ", features.has_names() ? "name" : "position",
                 "\n", aligned_short(rows));
 }
 
@@ -183,7 +183,7 @@ void show_model(const described_model& saved, console& out) {
                                                          : shown(value.get<std::string>())});
   }
   if (!flags.empty()) lines += "\nRemembered flags\n" + aligned(flags);
-  lines += concat("\nThe ", labels.size(), " labels\n", wrapped(cut_short(labels.names())));
+  lines += concat("\nLabels (", labels.size(), ")\n", wrapped(cut_short(labels.names())));
   if (const auto* const decided = decision_of(saved.model)) lines += "\n" + describe_decision(*decided, facts);
   out.wants_json() ? out.print_json(facts) : out.print(lines);
 }
