@@ -7,6 +7,7 @@
 
 #include <multilabel/compose/decision.hpp>
 #include <multilabel/compose/option_search.hpp>
+#include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/decide/threshold_sweep.hpp>
 
 #include "support/expect.hpp"
