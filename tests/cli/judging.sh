@@ -50,6 +50,14 @@ test_evaluate_a_saved_model_beside_the_prior() {
   refuses 2 "one place" evaluate new.csv --model tiny.model --report r --predictions ./r
 }
 
+test_the_baseline_is_the_method_prior() {
+  run evaluate songs.arff --method br --folds 3 --format json
+  json baseline >expected
+  run evaluate songs.arff --method prior --folds 3 --format json
+  same "$(json metrics)" "$(cat expected)"
+  near "$(json metrics macro_auc)" 0.5
+}
+
 test_a_label_that_training_never_saw_is_a_miss() {
   printf '%s\n' x,tags 0,a 1,b 0,a 1,b >old.csv
   printf '%s\n' x,tags '0,a;<i>' 1,b 1,b >new.csv
