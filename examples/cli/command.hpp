@@ -65,6 +65,7 @@ void add_predict_command(std::vector<command>& commands);
 void add_score_command(std::vector<command>& commands);
 void add_importance_command(std::vector<command>& commands);
 void add_explain_command(std::vector<command>& commands);
+void add_export_command(std::vector<command>& commands);
 void add_compare_command(std::vector<command>& commands);
 void add_methods_command(std::vector<command>& commands);
 

@@ -24,6 +24,7 @@ void run_call(int argc, const char* const* argv, console& out) {
   add_score_command(commands);
   add_importance_command(commands);
   add_explain_command(commands);
+  add_export_command(commands);
   add_compare_command(commands);
   add_methods_command(commands);
   if (const command* const chosen = parse_call(argc, argv, commands, out.arguments(), out)) {

@@ -12,6 +12,7 @@
 #include <multilabel/compose/blend.hpp>
 #include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/detail/automatic/omission.hpp>
+#include <multilabel/detail/models/model_parts.hpp>
 #include <multilabel/label_sets/label_tree.hpp>
 #include <multilabel/trees/boosted_trees.hpp>
 #include <multilabel/trees/forest.hpp>
@@ -105,6 +106,10 @@ class automatic_model : public detail::model_base {
 
   MULTILABEL_ENGINE automatic_model(detail::blend_parts parts, std::vector<detail::omission> omissions,
                                     std::vector<detail::feature_share> shares);
+
+  void show(detail::model_parts& to) const {
+    if (!ranks_natively()) to.blend(parts_.weights, [&](Index m) { return detail::model_ref::of(*parts_.members[m]); });
+  }
 
   [[nodiscard]] auto fields() const { return std::tie(parts_, omissions_, importances_); }
 

@@ -17,7 +17,6 @@
 #include <multilabel/compose/ensemble.hpp>
 #include <multilabel/compose/option_search.hpp>
 #include <multilabel/compose/pipeline.hpp>
-#include <multilabel/compose/row_predictor.hpp>
 #include <multilabel/compose/thresholds.hpp>
 #include <multilabel/core/dataset.hpp>
 #include <multilabel/core/instruction_set.hpp>
@@ -27,6 +26,7 @@
 #include <multilabel/core/ranked_labels.hpp>
 #include <multilabel/core/text_features.hpp>
 #include <multilabel/core/version.hpp>
+#include <multilabel/deploy/row_predictor.hpp>
 #include <multilabel/io/input_columns.hpp>
 #include <multilabel/io/model_file.hpp>
 #include <multilabel/io/model_origin.hpp>

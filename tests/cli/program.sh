@@ -34,7 +34,7 @@ write_tiny() { printf 'x,a,b\n0,0,1\n1,1,1\n0,0,1\n1,1,1\n' >tiny.csv; }
 test_help_and_version() {
   run --version
   grep -qE '^multilabel [0-9]+\.[0-9]+\.[0-9]+$' out
-  for command in "" info evaluate train predict score importance explain compare methods; do
+  for command in "" info evaluate train predict score importance explain export compare methods; do
     run $command --help
     has out "Examples:"
     has out "  multilabel $command"
@@ -421,5 +421,5 @@ test_explain_rules() {
   same "$(grep -c "the default gave them" out || true)" 0
 }
 
-for part in compare judging output reading setup; do source "$here/$part.sh"; done
+for part in compare export judging output reading setup; do source "$here/$part.sh"; done
 "test_$2"

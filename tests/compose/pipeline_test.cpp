@@ -150,8 +150,8 @@ TEST(RowPredictor, NamesWhatIsWrong) {
   prediction out;
   Eigen::VectorXd row = Eigen::VectorXd::Zero(8);
   EXPECT_TRUE(throws<invalid_input>([&] { predictor.predict_into(row.head(7), out); }, {"7 cells", "trained on 8"}));
-  row[5] = std::nan("");
-  EXPECT_TRUE(throws<invalid_input>([&] { predictor.predict_into(row, out); }, {"column 5", "NaN"}));
+  row[5] = std::numeric_limits<double>::infinity();
+  EXPECT_TRUE(throws<invalid_input>([&] { predictor.predict_into(row, out); }, {"column 5", "infinite"}));
 }
 
 }  // namespace multilabel::testing::pipelines

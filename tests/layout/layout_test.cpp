@@ -63,7 +63,7 @@ place place_of(const std::string& folder) {
       {{"compose", "detail/composing"}},
       {{"chains", "label_sets", "ranking", "neighbours", "label_specific", "detail/methods", "detail/label_tree"},
        {"rules", "trees", "detail/rules", "detail/mining", "detail/trees"}},
-      {{"automatic", "detail/automatic"}},
+      {{"automatic", "detail/automatic"}, {"deploy", "detail/deploy"}},
       {{"registry", "detail/registry"}, {"multilabel"}}};
   for (int row = 0; row < std::ssize(rows); ++row) {
     for (const std::vector<std::string>& group : rows[row]) {

@@ -15,6 +15,8 @@
 #include <multilabel/detail/base/parallel.hpp>
 #include <multilabel/validation/synthetic.hpp>
 
+#include "deploy/cases.hpp"
+
 #ifdef __GLIBC__
 namespace multilabel::testing::allocation {
 
@@ -58,6 +60,26 @@ TEST(RowPredictor, AllocatesNothing) {
   for (Index i = 0; i < dense.rows(); ++i) {
     EXPECT_EQ(allocations_of([&] { predictor.predict_into(dense.row(i), out); }), 0);
     EXPECT_EQ(allocations_of([&] { predictor.predict_into(sparse.row(i), out); }), 0);
+  }
+}
+
+TEST(RowPredictor, AllocatesNothingForRulesTreesEnsemblesAndDecisions) {
+  const feature_view x = deploy::mixed_rows(50, 2).features();
+  const Eigen::MatrixXd dense = x.to_dense();
+  const detail::sparse_rows<double> sparse = x.to_sparse();
+  std::vector<deploy::named_model> models = deploy::exportable();
+  const dataset data = deploy::mixed_rows(60, 1);
+  models.push_back({"rakel", make_learner("rakel").fit(data.features(), data.labels())});
+  for (const deploy::named_model& each : models) {
+    row_predictor predictor(each.model);
+    prediction out{Eigen::MatrixXd(1, 5), Eigen::MatrixXi(1, 5)};
+    const auto each_row = [&] {
+      for (Index i = 0; i < x.rows(); ++i) {
+        predictor.predict_into(dense.row(i), out);
+        predictor.predict_into(sparse.row(i), out);
+      }
+    };
+    EXPECT_EQ(allocations_of(each_row), 0) << each.name;
   }
 }
 

@@ -85,7 +85,6 @@ class br_plus_model : public detail::linked_model<Learner> {
   void show(detail::model_parts& to) const {
     if (!is_dynamic_) detail::linked_model<Learner>::show(to);
   }
-  void bind(const feature_view& x) const = delete;  // NOLINT(modernize-use-equals-delete): hides a private member
 
   bool is_dynamic_;
 };

@@ -124,11 +124,6 @@ class classifier_chain_model : public detail::linked_model<Learner> {
     if (is_greedy()) detail::linked_model<Learner>::show(to);
   }
 
-  [[nodiscard]] auto bind(const feature_view& x) const {
-    if (!is_greedy()) detail::fail<invalid_input>("only a greedy chain can be run link by link; call its predict");
-    return detail::linked_model<Learner>::bind(x);
-  }
-
   std::vector<Index> order_;
   detail::inference_settings inference_;
 };

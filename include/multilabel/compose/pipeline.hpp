@@ -23,12 +23,6 @@ feature_view checked_transform(const Fitted& fitted, const feature_view& x, cons
   return access::make<feature_view>(std::move(result));
 }
 
-/// A fitted transformer whose view maps each row as it is read.
-template <class Fitted>
-concept maps_rows = requires(const Fitted& fitted) {
-  { access::steps(fitted) } -> std::same_as<const column_steps&>;
-};
-
 template <class First, class... Rest>
 struct stage_order {
   static_assert(transformer<First>, "every stage of a pipeline but the last must meet the concept 'transformer'");
@@ -97,12 +91,6 @@ class pipeline_model : public detail::model_base {
   }
 
   [[nodiscard]] auto fields() const { return std::tie(columns(), first_, rest_); }
-
-  [[nodiscard]] auto bind(const feature_view& x) const
-    requires detail::maps_rows<Fitted> && requires(const Model& model) { detail::access::bind(model, x); }
-  {
-    return detail::access::bind(rest_, first_.transform(x));
-  }
 
   Fitted first_;
   Model rest_;

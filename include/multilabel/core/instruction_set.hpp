@@ -2,12 +2,7 @@
 
 #include <cstdint>
 
-#include <multilabel/detail/base/build_settings.hpp>
-
-// Choosing at run time needs the compiler to build one function for another processor than the rest.
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(MULTILABEL_DETAIL_PLAIN_PACKS)
-#define MULTILABEL_DETAIL_HAS_AVX2_KERNELS
-#endif
+#include <multilabel/detail/base/compiler.hpp>
 
 namespace multilabel {
 
@@ -24,10 +19,7 @@ enum class instruction_set : std::uint8_t {
 
 /// Whether this build can use `instructions` on this processor.
 [[nodiscard]] inline bool is_available(instruction_set instructions) {
-#ifdef MULTILABEL_DETAIL_HAS_AVX2_KERNELS
-  __builtin_cpu_init();  // in case a static object's constructor calls this
-  if (instructions == instruction_set::avx2) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#endif
+  if (instructions == instruction_set::avx2) return detail::runs_avx2();
   return instructions == instruction_set::automatic || instructions == instruction_set::baseline;
 }
 

@@ -92,12 +92,6 @@ struct access {
   static auto show(const Model& model, Parts& to) -> decltype(model.show(to)) {
     return model.show(to);
   }
-
-  /// The links of `model` with the features that they see for `x` (see links/linked_model.hpp).
-  template <class Model, class Features>
-  static auto bind(const Model& model, const Features& x) -> decltype(model.bind(x)) {
-    return model.bind(x);
-  }
 };
 
 }  // namespace multilabel::detail

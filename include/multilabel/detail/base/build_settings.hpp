@@ -19,6 +19,12 @@ static_assert(std::is_same_v<EIGEN_DEFAULT_DENSE_INDEX_TYPE, std::ptrdiff_t>,
               "multilabel needs Eigen::Index to be std::ptrdiff_t: drop EIGEN_DEFAULT_DENSE_INDEX_TYPE");
 #endif
 
+// Without NOMINMAX, <windows.h> makes macros of these names, and no call of std::min compiles.
+#ifdef _WIN32
+#undef min
+#undef max
+#endif
+
 // With AVX, Eigen aligns and frees matrices in another way. The linker keeps one copy of each inline function, so
 // source files with different -march would free each other's matrices, and crash. Hence the library has other symbols
 // there: each later `namespace multilabel` reopens the one below. Every header includes this one first.

@@ -4,18 +4,25 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <string>
 #include <string_view>
 
-#if __has_include(<unistd.h>)
+#if __has_include(<unistd.h>) && __has_include(<sys/resource.h>)
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
 
 #include <multilabel/detail/base/build_settings.hpp>
+
+#ifdef _WIN32
+// As <windows.h> declares it, whose macros no user should be given.
+struct _MEMORYSTATUSEX;
+extern "C" __declspec(dllimport) int __stdcall GlobalMemoryStatusEx(_MEMORYSTATUSEX* status);
+#endif
 
 namespace multilabel::detail {
 
@@ -95,6 +102,16 @@ inline double usable_memory() {
 #ifdef _SC_PHYS_PAGES
   if (const long pages = sysconf(_SC_PHYS_PAGES); pages > 0) {
     machine = static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  }
+#elif defined(_WIN32)
+  struct {
+    std::uint32_t length = 64;
+    std::uint32_t load = 0;
+    std::uint64_t physical = 0;
+    std::array<std::uint64_t, 6> others = {};
+  } status;
+  if (GlobalMemoryStatusEx(reinterpret_cast<_MEMORYSTATUSEX*>(&status)) != 0) {
+    machine = std::min(machine, static_cast<double>(status.physical));
   }
 #endif
   return std::min({machine, 0.8 * own_group_limits().bytes, 0.7 * address_space()});

@@ -58,12 +58,6 @@ class composed_model : public model_base {
 
   [[nodiscard]] auto fields() const { return std::tie(inner_); }
 
-  [[nodiscard]] auto bind(const feature_view& x) const
-    requires requires(const Inner& model) { access::bind(model, x); }
-  {
-    return access::bind(inner_, x);
-  }
-
   Inner inner_;
 };
 

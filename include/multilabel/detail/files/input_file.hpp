@@ -20,6 +20,12 @@ namespace multilabel::detail {
 /// What the system says about the call that has just failed.
 inline std::string system_reason() { return std::generic_category().message(errno); }
 
+/// A path in UTF-8, for messages. On Windows, `string()` throws for a letter that the code page lacks.
+inline std::string path_text(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {reinterpret_cast<const char*>(text.data()), text.size()};
+}
+
 /// The name of a file without the ending that tells how it is compressed.
 constexpr std::string_view unpacked_name(std::string_view name) {
   const std::size_t dot = std::min(name.size(), name.rfind('.'));
@@ -30,7 +36,7 @@ constexpr std::string_view unpacked_name(std::string_view name) {
 class input_file {
  public:
   explicit input_file(const std::filesystem::path& path)
-      : file_(std::make_unique<std::ifstream>()), stream_(file_.get()), name_(path.string()), path_(path) {
+      : file_(std::make_unique<std::ifstream>()), stream_(file_.get()), name_(path_text(path)), path_(path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) fail<file_error>(name_, ": this is a folder, not a file");
     file_->open(path, std::ios::binary);

@@ -13,7 +13,11 @@
 #include <multilabel/detail/base/parse_number.hpp>
 #include <multilabel/detail/files/input_file.hpp>
 
-#if __has_include(<unistd.h>)
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#elif __has_include(<unistd.h>)
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -22,7 +26,7 @@ namespace multilabel::detail {
 
 /// Whether `place`, whose folder has no links, names an open descriptor, as /dev/fd/1 and /proc/77/fd/1 do.
 inline bool names_descriptor(const std::filesystem::path& place) {
-  const std::string folder = place.parent_path().string();
+  const std::string folder = path_text(place.parent_path());
   return folder == "/dev/fd" || (folder.starts_with("/proc/") && folder.ends_with("/fd"));
 }
 
@@ -44,13 +48,24 @@ std::filesystem::path end_of_links(const std::filesystem::path& path) {
   return place;
 }
 
+/// Opens a file to append to it, or creates one that `must_be_new`. Null on failure, with the reason in errno.
+inline std::FILE* open_for_writing(const std::filesystem::path& path, bool must_be_new) {
+#ifdef _WIN32  // where fopen takes no Unicode, and not every runtime knows "x"
+  const int flags = _O_WRONLY | _O_BINARY | _O_CREAT | (must_be_new ? _O_EXCL : _O_APPEND);
+  const int descriptor = _wopen(path.c_str(), flags, _S_IREAD | _S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, must_be_new ? "wb" : "ab");
+#else
+  return std::fopen(path.c_str(), must_be_new ? "wbx" : "ab");
+#endif
+}
+
 /// A file that appears whole or not at all: it is written beside its target, and renamed by `commit`.
 /// A device, a pipe or an open descriptor cannot be replaced, and is written as a stream.
 class output_file {
  public:
   /// A link stays a link, and the file that is replaced hands on its owner and its permissions.
   template <class = void>
-  explicit output_file(const std::filesystem::path& path) : name_(path.string()), target_(end_of_links(path)) {
+  explicit output_file(const std::filesystem::path& path) : name_(path_text(path)), target_(end_of_links(path)) {
     std::error_code failure;
     const std::filesystem::file_status old = std::filesystem::status(path, failure);
     if (!std::filesystem::status_known(old)) refuse(failure.message());
@@ -71,11 +86,12 @@ class output_file {
 
   ~output_file() {
     if (file_ != nullptr) std::fclose(file_);
-    if (!temporary_.empty()) std::remove(temporary_.c_str());
+    std::error_code ignored;
+    if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
   }
 
   /// Where the bytes go until `commit`; empty for a stream.
-  [[nodiscard]] const std::string& temporary() const { return temporary_; }
+  [[nodiscard]] const std::filesystem::path::string_type& temporary() const { return temporary_.native(); }
 
 #ifdef _POSIX_VERSION
   [[nodiscard]] bool is_terminal() const { return isatty(fileno(file_)) != 0; }
@@ -88,7 +104,9 @@ class output_file {
   /// Puts the file in its place, once its bytes are on the disk.
   void commit() {
     if (std::fflush(file_) != 0) refuse(system_reason());
-#ifdef _POSIX_FSYNC
+#ifdef _WIN32
+    if (!temporary_.empty() && _commit(_fileno(file_)) != 0) refuse(system_reason());
+#elif defined(_POSIX_FSYNC)
     if (!temporary_.empty() && fsync(fileno(file_)) != 0 && errno != EINVAL) refuse(system_reason());
 #endif
     if (std::fclose(std::exchange(file_, nullptr)) != 0) refuse(system_reason());
@@ -105,7 +123,7 @@ class output_file {
   }
 
   void open_stream() {
-    file_ = std::fopen(name_.c_str(), "ab");
+    file_ = open_for_writing(std::u8string(name_.begin(), name_.end()), false);
     if (file_ == nullptr) refuse(system_reason());
   }
 
@@ -144,8 +162,9 @@ class output_file {
   /// Takes the first free name; "x" fails on one that another writer holds.
   void open_temporary() {
     for (int attempt = 0; file_ == nullptr; ++attempt) {
-      std::string name = concat(target_.string(), ".", attempt, ".tmp");
-      file_ = std::fopen(name.c_str(), "wbx");
+      std::filesystem::path name = target_;
+      name += concat(".", attempt, ".tmp");
+      file_ = open_for_writing(name, true);
       if (file_ == nullptr && errno != EEXIST) refuse(system_reason());
       if (file_ != nullptr) temporary_ = std::move(name);
     }
@@ -153,7 +172,7 @@ class output_file {
 
   std::string name_;
   std::filesystem::path target_;
-  std::string temporary_;
+  std::filesystem::path temporary_;
   std::FILE* file_ = nullptr;
 };
 

@@ -7,8 +7,9 @@
 
 #include <multilabel/core/index.hpp>
 #include <multilabel/detail/base/aligned_vector.hpp>
+#include <multilabel/detail/base/compiler.hpp>
 
-#if defined(__GNUC__) && !defined(MULTILABEL_DETAIL_PLAIN_PACKS)  // the macro lets tests try the other form
+#ifdef MULTILABEL_DETAIL_HAS_VECTOR_TYPES
 #include <multilabel/detail/kernels/vector_pack.hpp>
 #define MULTILABEL_DETAIL_PACK vector_pack
 #else
@@ -51,13 +52,6 @@ MULTILABEL_KERNEL void store(Scalar* to, const Value& value) {
   } else {
     *to = value;
   }
-}
-
-/// Asks for memory that will soon be read.
-MULTILABEL_KERNEL void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
 }
 
 template <a_pack Pack>

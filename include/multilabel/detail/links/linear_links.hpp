@@ -47,6 +47,10 @@ class linear_links final : public link_set {
     return all;
   }
 
+  [[nodiscard]] const weight_table<Scalar>& table() const { return table_; }
+  [[nodiscard]] const std::vector<double>& intercepts() const { return intercepts_; }
+  [[nodiscard]] const std::vector<Scalar>& extra_weights(Index link) const { return extra_weights_[link]; }
+
   void save(writer& out) const override { write(out, *this); }
   [[nodiscard]] double heap_bytes() const override { return footprint(table_) + footprint(extra_weights_); }
 

@@ -11,12 +11,6 @@
 
 namespace multilabel::detail {
 
-/// Links with the view of the features that they read.
-struct bound_network {
-  const link_network* network;
-  feature_view features;
-};
-
 /// What the models of binary relevance and of the chains are made of.
 template <binary_learner Learner>
 struct linked_parts {
@@ -60,8 +54,6 @@ class linked_model : public model_base {
     to.stage(scaler());
     to.links(links());
   }
-
-  [[nodiscard]] bound_network bind(const feature_view& x) const { return {&links(), scaler().transform(x)}; }
 
  private:
   friend access;

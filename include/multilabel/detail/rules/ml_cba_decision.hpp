@@ -17,7 +17,12 @@ inline constexpr double ml_cba_prior_rows = 2;
 template <class = void>
 class ml_cba_decision {
  public:
-  explicit ml_cba_decision(const ml_cba_parts& parts) : parts_(parts) {}
+  explicit ml_cba_decision(const ml_cba_parts& parts) : parts_(parts) {
+    count_rules_.reserve(parts.count_list.rules.size());
+    label_rules_.reserve(parts.label_list.rules.size());
+    scores_.reserve(parts.priors.size());
+    labels_.reserve(parts.priors.size());
+  }
 
   /// Decides on row `k` of a block; `matches` has the count rules, then the label rules.
   void decide(rule_matches matches, Index k) {

@@ -58,6 +58,19 @@ class rule_matcher {
     return result;
   }
 
+  [[nodiscard]] Index features() const { return std::ssize(features_); }
+  [[nodiscard]] Index rules() const { return std::ssize(ends_); }
+
+  /// The same without allocating, if there are as many `cells` as `features()` and as many `matches` as `rules()`.
+  void match_row(row_reader& reader, std::span<const double> unstored, std::vector<double>& cells,
+                 std::span<bit_word> matches) const {
+    gather(reader, unstored, 0, 1, cells);
+    for (Index r = 0, t = 0; r < rules(); t = ends_[r++]) {
+      while (t < ends_[r] && tests_[t].holds(cells[tests_[t].feature()])) ++t;
+      matches[r] = t == ends_[r] ? 1 : 0;
+    }
+  }
+
  private:
   [[nodiscard]] Index place(Index feature) const {
     return std::lower_bound(features_.begin(), features_.end(), feature) - features_.begin();

@@ -99,7 +99,6 @@ class fitted_forest {
 
   [[nodiscard]] auto fields() const { return std::tie(inputs_, sets_, priors_, smoothing_, trees_); }
 
- private:
   /// The entries below a node or in a leaf.
   struct region {
     int begin = 0;
@@ -120,60 +119,10 @@ class fitted_forest {
 
   [[nodiscard]] Index stride() const { return std::max<Index>(16, width_); }
 
-  void add_entries(std::span<const forest_tree::entry> entries, double factor, double* sums) const {
-    for (const auto [set, weight] : entries) {
-      for (const int column : sets_[set]) sums[column] += factor * weight;
-    }
-  }
-
-  /// Checks `tree`, too.
-  [[nodiscard]] tree_index index_of(const forest_tree& tree) const {
-    tree.shape.check(inputs_.size());
-    const Index nodes = std::ssize(tree.shape.nodes);
-    const Index entries = std::ssize(tree.entries);
-    expect_consistent(std::ssize(tree.leaf_sizes) == nodes + 1 && std::in_range<int>(entries), "the leaves of a tree");
-    tree_index index{std::vector<region>(nodes), std::vector<double>((entries / stride() + 1) * width_)};
-    index.regions.reserve(2 * nodes + 1);
-    for (int begin = 0; const int size : tree.leaf_sizes) {
-      expect_consistent(size >= 0 && size <= entries - begin, "the size of a leaf");
-      region& leaf = index.regions.emplace_back(region{.begin = begin, .end = begin + size});
-      for (; begin < leaf.end; ++begin) {
-        const auto [set, weight] = tree.entries[begin];
-        expect_consistent(set >= 0 && set < std::ssize(sets_) && weight >= 0 && weight < 1e28F, "an entry of a leaf");
-        leaf.weight += weight;
-      }
-    }
-    expect_consistent(index.regions.back().end == entries, "the entries of a tree");
-    for (Index k = nodes - 1; k >= 0; --k) {
-      const auto below = [&](int child) -> region& { return index.regions[child < 0 ? nodes + ~child : child]; };
-      region& left = below(tree.shape.nodes[k].left);
-      region& right = below(tree.shape.nodes[k].right);
-      expect_consistent(left.end == right.begin, "the order of a tree's leaves");
-      left.parent = right.parent = static_cast<int>(k);
-      index.regions[k] = {.begin = left.begin, .end = right.end, .weight = left.weight + right.weight};
-    }
-    for (Index k = 1; k <= entries / stride(); ++k) {
-      double* const sums = index.running_sums.data() + k * width_;
-      std::copy_n(sums - width_, width_, sums);
-      add_entries(std::span(tree.entries).subspan((k - 1) * stride(), stride()), 1, sums);
-    }
-    return index;
-  }
-
-  /// Adds `factor` times the entries `begin` to `end` - 1 of tree `t`. Whole strides come from the running sums.
-  void add_range(Index t, Index begin, Index end, double factor, double* sums) const {
-    const std::span entries = trees_[t].entries;
-    if (end - begin < 2 * stride()) {
-      add_entries(entries.subspan(begin, end - begin), factor, sums);
-      return;
-    }
-    const Index first = groups_of(begin, stride());
-    const Index last = end / stride();
-    const double* const running = indexes_[t].running_sums.data();
-    for (Index c = 0; c < width_; ++c) sums[c] += factor * (running[last * width_ + c] - running[first * width_ + c]);
-    add_entries(entries.subspan(begin, first * stride() - begin), factor, sums);
-    add_entries(entries.subspan(last * stride(), end - last * stride()), factor, sums);
-  }
+  /// The columns that the sets use.
+  [[nodiscard]] Index width() const { return width_; }
+  [[nodiscard]] const std::vector<forest_tree>& all_trees() const { return trees_; }
+  [[nodiscard]] const tree_index& index(Index t) const { return indexes_[t]; }
 
   /// Adds the value of a leaf to `sums`: one for each column, then the share of the priors, then the number of trees.
   void add_leaf(Index t, Index leaf, double* sums) const {
@@ -194,12 +143,68 @@ class fitted_forest {
     return known > 1e-5 ? std::clamp(positives / known, 0.0, 1.0) : priors_[j];
   }
 
+ private:
+  void add_entries(std::span<const forest_tree::entry> entries, double factor, double* sums) const {
+    for (const auto [set, weight] : entries) {
+      for (const int column : sets_[set]) sums[column] += factor * weight;
+    }
+  }
+
+  /// Checks `tree`, too.
+  [[nodiscard]] tree_index index_of(const forest_tree& tree) const {
+    tree.shape.check(inputs_.size());
+    const Index nodes = std::ssize(tree.shape.nodes);
+    const Index entries = std::ssize(tree.entries);
+    expect_consistent(std::ssize(tree.leaf_sizes) == nodes + 1 && std::in_range<int>(entries), "the leaves of a tree");
+    tree_index made{std::vector<region>(nodes), std::vector<double>((entries / stride() + 1) * width_)};
+    made.regions.reserve(2 * nodes + 1);
+    for (int begin = 0; const int size : tree.leaf_sizes) {
+      expect_consistent(size >= 0 && size <= entries - begin, "the size of a leaf");
+      region& leaf = made.regions.emplace_back(region{.begin = begin, .end = begin + size});
+      for (; begin < leaf.end; ++begin) {
+        const auto [set, weight] = tree.entries[begin];
+        expect_consistent(set >= 0 && set < std::ssize(sets_) && weight >= 0 && weight < 1e28F, "an entry of a leaf");
+        leaf.weight += weight;
+      }
+    }
+    expect_consistent(made.regions.back().end == entries, "the entries of a tree");
+    for (Index k = nodes - 1; k >= 0; --k) {
+      const auto below = [&](int child) -> region& { return made.regions[child < 0 ? nodes + ~child : child]; };
+      region& left = below(tree.shape.nodes[k].left);
+      region& right = below(tree.shape.nodes[k].right);
+      expect_consistent(left.end == right.begin, "the order of a tree's leaves");
+      left.parent = right.parent = static_cast<int>(k);
+      made.regions[k] = {.begin = left.begin, .end = right.end, .weight = left.weight + right.weight};
+    }
+    for (Index k = 1; k <= entries / stride(); ++k) {
+      double* const sums = made.running_sums.data() + k * width_;
+      std::copy_n(sums - width_, width_, sums);
+      add_entries(std::span(tree.entries).subspan((k - 1) * stride(), stride()), 1, sums);
+    }
+    return made;
+  }
+
+  /// Adds `factor` times the entries `begin` to `end` - 1 of tree `t`. Whole strides come from the running sums.
+  void add_range(Index t, Index begin, Index end, double factor, double* sums) const {
+    const std::span entries = trees_[t].entries;
+    if (end - begin < 2 * stride()) {
+      add_entries(entries.subspan(begin, end - begin), factor, sums);
+      return;
+    }
+    const Index first = groups_of(begin, stride());
+    const Index last = end / stride();
+    const double* const running = indexes_[t].running_sums.data();
+    for (Index c = 0; c < width_; ++c) sums[c] += factor * (running[last * width_ + c] - running[first * width_ + c]);
+    add_entries(entries.subspan(begin, first * stride() - begin), factor, sums);
+    add_entries(entries.subspan(last * stride(), end - last * stride()), factor, sums);
+  }
+
   tree_inputs inputs_;
   std::vector<std::vector<int>> sets_;
   std::vector<double> priors_;
   double smoothing_;
   std::vector<forest_tree> trees_;
-  Index width_;  // the columns that the sets use
+  Index width_;
   std::vector<tree_index> indexes_;
 };
 

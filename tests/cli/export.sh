@@ -1,0 +1,30 @@
+# The tests of the export command, which program.sh reads.
+
+test_deployment_page() {
+  blocks() { awk -v start='```'"$1" '/^```/ { inside = $0 == start; next } inside' "$here/../../docs/deployment.md"; }
+  multilabel() { "$program" "$@"; }
+  blocks c >main.c
+  blocks sh >steps
+  source steps >out 2>err
+  has songs.json '"format": "multilabel-model"'
+  # The program in C says what 'predict' says of the same song.
+  ./tag_song >in_c
+  printf '%s\n' "$(head -n 1 songs.csv | cut -d, -f1-10)" 74,-10.9,0.13,0.55,0.32,0.11,,1980,major,sung >song.csv
+  run predict songs.model song.csv --layout list
+  same "0,$(cut -d' ' -f1 in_c | paste -sd';')" "$(tail -n 1 out)"
+  has in_c calm
+}
+
+test_export() {
+  train br
+  run export songs.model --to json --output -
+  same "$(json version) $(json features 9 categories 2) $(json labels 1)" "1 rapped calm"
+  run export songs.model --to c --output songs.c
+  has songs.c "void model_predict(const double *features, double *scores, int *labels) {"
+  refuses 2 "use c or json" export songs.model --to rust --output songs.rs
+  refuses 2 "--name is '2x'" export songs.model --to c --output other.c --name 2x
+  train ml-knn
+  refuses 1 "this 'ml-knn' model cannot be exported. These can" export songs.model --to c --output other.c
+  [ ! -e other.c ]
+  no_temporary_file
+}
