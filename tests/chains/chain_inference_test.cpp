@@ -11,6 +11,7 @@
 #include <multilabel/compose/row_predictor.hpp>
 #include <multilabel/detail/methods/f1_maximiser.hpp>
 #include <multilabel/io/model_file.hpp>
+#include <multilabel/learners/kernel_ridge.hpp>
 
 #include "support/expect.hpp"
 #include "support/instruction_sets.hpp"
@@ -56,6 +57,17 @@ TEST(ChainInference, GivesTheHandWorkedSets) {
   EXPECT_EQ(toss({.inference = exact}).labels, none);
   EXPECT_TRUE(near(toss({.inference = exact}).scores, Eigen::MatrixXd{{0.6, 0.1}}, 1e-12));
   EXPECT_EQ(toss({.inference = beam_f1}).labels, both);
+}
+
+TEST(ChainInference, GivesATieToTheValueOne) {
+  // Without a feature that varies, each link has the probability 1/2.
+  const Eigen::MatrixXi y{{0, 0}, {0, 1}, {1, 0}, {1, 1}};
+  const Eigen::VectorXd x = Eigen::VectorXd::Zero(4);
+  for (const chain_inference inference : {greedy, beam, exact, monte_carlo}) {
+    EXPECT_EQ(classifier_chain({.inference = inference}).fit(x, y).predict(x).labels.sum(), 8);
+  }
+  const prediction found = classifier_chain({.inference = beam, .width = 3}).fit(x, y).predict(x);
+  EXPECT_TRUE(near(found.scores, Eigen::MatrixXd::Constant(4, 2, 2.0 / 3), 1e-12));  // {} is the one that drops out
 }
 
 TEST(ChainInference, OneDrawFindsTheLikelierSetAsOftenAsItIsLikely) {
@@ -150,6 +162,16 @@ TEST(ChainInference, ExactEqualsEnumerationAndSoDoManyDraws) {
   }
 }
 
+TEST(ChainInference, AgreesWithItselfOnLinksThatAreNotLinear) {
+  const random_problem data(30, 3, 4);
+  const Eigen::MatrixXd x = random_problem(35, 3, 1, 1).x;
+  const auto sets = [&](const classifier_chain_options& options) {
+    return classifier_chain(kernel_ridge{}, options).fit(data.x, data.y).predict(x).labels;
+  };
+  EXPECT_EQ(sets({.inference = beam, .width = 1}), sets({}));
+  EXPECT_EQ(sets({.inference = beam, .width = 16}), sets({.inference = exact}));
+}
+
 TEST(ChainInference, ExactSaysWhenItsBudgetEndsTheSearch) {
   const Eigen::MatrixXd x = random_problem(25, 3, 1, 1).x;
   prediction found;
@@ -201,7 +223,7 @@ TEST(ChainInference, DependsOnNeitherBatchesNorThreadsNorStorageNorSaving) {
     EXPECT_TRUE(throws<cancelled>([&] { return model.predict(rows.x, {.stop_requested = [] { return true; }}); }, {}));
   }
   EXPECT_TRUE(throws<budget_exceeded>(
-      [&] { return fitted(20, {.inference = beam, .width = 100'000}).predict(rows.x, {.memory_budget = 1'000'000}); },
+      [&] { return fitted(20, {.inference = beam, .width = 1024}).predict(rows.x, {.memory_budget = 100'000}); },
       {"narrower beam"}));
 }
 
@@ -209,13 +231,13 @@ TEST(ChainInference, ARowPredictorNeverGivesTheGreedySetForAnother) {
   const Eigen::VectorXd row{{0.5}};
   const auto model =
       classifier_chain(two_coins{}, {.inference = exact}).fit(Eigen::VectorXd{{0, 1}}, Eigen::MatrixXi{{0, 1}, {1, 0}});
-  try {
-    prediction found;
-    row_predictor(model).predict_into(row, found);
-    EXPECT_EQ(found.labels, model.predict(row).labels);
-  } catch (const invalid_input& refusal) {
-    EXPECT_NE(std::string(refusal.what()).find("greedy"), std::string::npos);
-  }
+  prediction found;
+  row_predictor(model).predict_into(row, found);
+  EXPECT_EQ(found.labels, (Eigen::MatrixXi{{0, 0}}));
+  const Eigen::MatrixXd x = random_problem(1, 3, 1, 1).x;
+  const auto linear = fitted(4, {.inference = beam});
+  row_predictor(linear).predict_into(x.row(0), found);
+  EXPECT_TRUE(near(found.scores, linear.predict(x).scores, 1e-12));
 }
 
 TEST(ChainInference, OnlyAnotherInferenceNeedsTheFourthVersionWhoseFixtureLoads) {

@@ -113,8 +113,8 @@ struct by_covariance {
   [[nodiscard]] static by_covariance with_position(double other) { return {other}; }
   [[nodiscard]] coupling_matrix fit(const label_view& y) const {
     const coupling_matrix graph = covariance_coupling({.position = position}).fit(y);
-    std::vector<labels> inputs;
-    for (Index j = 0; j < y.cols(); ++j) inputs.emplace_back(graph.inputs(j).begin(), graph.inputs(j).end());
+    std::vector<labels> inputs(y.cols());
+    for (Index j = 0; j < y.cols(); ++j) inputs[j].assign(graph.inputs(j).begin(), graph.inputs(j).end());
     return coupling_matrix(inputs);
   }
 };

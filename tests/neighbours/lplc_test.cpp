@@ -25,8 +25,8 @@ struct naive_lplc {
       if (i != left_out) all.emplace_back((x.row(i) - row).squaredNorm(), i);
     }
     std::sort(all.begin(), all.end());
-    std::vector<Index> rows;
-    for (Index n = 0; n < k; ++n) rows.push_back(all[n].second);
+    std::vector<Index> rows(k);
+    for (Index n = 0; n < k; ++n) rows[n] = all[n].second;
     return rows;
   }
 

@@ -40,8 +40,9 @@ struct inference_settings {
 };
 
 inline constexpr auto inference_names = one_of("greedy", "beam", "exact", "monte-carlo", "beam-f1");
-/// Of a beam, or of draws.
-inline constexpr Index most_sets = 100'000;
+/// The time of a beam grows with the square of its width.
+inline constexpr Index most_width = 1024;
+inline constexpr Index most_draws = 100'000;
 
 /// Throws `file_error` unless `settings` are valid, and `links` are one for each label with its parents before it.
 MULTILABEL_ENGINE void check_inference(const inference_settings& settings, const link_network& links,

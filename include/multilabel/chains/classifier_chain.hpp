@@ -57,8 +57,8 @@ struct classifier_chain_options {
     detail::list_shuffle(list, options.shuffle);
     detail::list_scaler(list, options.scaler);
     list("inference", options.inference, detail::inference_names, "how a label set is found");
-    list("width", options.width, detail::between(1, detail::most_sets), "prefixes that a beam keeps");
-    list("draws", options.draws, detail::between(1, detail::most_sets), "label sets that monte-carlo draws");
+    list("width", options.width, detail::between(1, detail::most_width), "prefixes that a beam keeps");
+    list("draws", options.draws, detail::between(1, detail::most_draws), "label sets that monte-carlo draws");
     list("max-prefixes", options.max_prefixes, detail::at_least(1), "most prefixes of a row that exact extends");
     list("structure", options.structure, detail::one_of("full", "tree", "trellis"),
          "which earlier labels a link reads");

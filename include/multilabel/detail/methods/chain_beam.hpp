@@ -1,12 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <span>
 #include <utility>
-#include <vector>
 
-#include <multilabel/detail/base/ordering.hpp>
+#include <multilabel/detail/base/aligned_vector.hpp>
 #include <multilabel/detail/methods/prefix_scorer.hpp>
 
 namespace multilabel::detail {
@@ -16,7 +15,7 @@ template <class = void>
 class chain_beam {
  public:
   static double row_bytes(Index width, Index links) {
-    return area(width, 5 * sizeof(double) + 2 * sizeof(Index) + 2 * sizeof(bit_word) * words_for(links));
+    return area(width, 4 * sizeof(double) + 2 * sizeof(bit_word) * words_for(links));
   }
 
   chain_beam(Index width, simd level) : width_(width), level_(level) {}
@@ -31,15 +30,12 @@ class chain_beam {
     next_sets_.reset(places, links_);
     weights_.assign(places, 1);
     probabilities_.resize(places);
-    children_.resize(2 * places + tile);
-    ranks_.resize(2 * places + tile);
-    ranked_.resize(2 * places);
+    children_.assign(places, 0);
     for (const Index link : chain) {
       check_stop(run);
       scorer.score(link, sets_, count_, probabilities_.data(), run);
-      extend();
-      rank_children();
-      keep_likeliest(link);
+      choose_children();
+      extend_sets(link);
     }
   }
 
@@ -49,93 +45,89 @@ class chain_beam {
   /// Within a row, in proportion to the probabilities.
   [[nodiscard]] const double* weights() const { return weights_.data(); }
 
- private:
-  /// The rows that are ranked at once. The last tile of an array runs over its end.
-  static constexpr Index tile = 16;
+  /// Writes, for each row, the weight of the sets that have `link`.
+  void weigh(Index link, double* out) const {
+    const auto shift = static_cast<unsigned>(link % word_bits);
+    std::fill_n(out, rows_, 0);
+    level_.run<double>(
+        [=, rows = rows_, count = count_, words = sets_.words_of(link), all = weights()]<class Pack>(Pack) {
+          for (Index k = 0; k < count; ++k) {
+            for (Index i = 0; i < rows; ++i) {
+              const bit_word mask = 0 - ((words[k * rows + i] >> shift) & 1U);  // a branch would be mispredicted
+              out[i] += std::bit_cast<double>(std::bit_cast<bit_word>(all[k * rows + i]) & mask);
+            }
+          }
+        });
+  }
 
-  /// Prefix k has the children 2k, with the value 1, and 2k + 1. Their weights are relative to the likeliest prefix, so
-  /// that no long product underflows.
-  void extend() {
-    const double* const weights = weights_.data();
+ private:
+  /// A child on its way down a falling list, into which it goes behind those that are as likely. There is no branch, so
+  /// that each lane can serve another row.
+  template <class V>
+  struct insertion {
+    V weight;
+    V child;
+    V moved_weight = weight;
+    V moved_child = child;
+
+    /// Updates the next entry of the list.
+    MULTILABEL_KERNEL void pass(V& entry_weight, V& entry_child) {
+      const V old_weight = entry_weight;
+      const V old_child = entry_child;
+      entry_weight = if_less(old_weight, weight, moved_weight, old_weight);
+      entry_child = if_less(old_weight, weight, moved_child, old_child);
+      moved_weight = lesser(old_weight, weight);
+      moved_child = if_less(old_weight, weight, old_child, child);
+    }
+  };
+
+  /// Lists the likeliest children and their weights. A child is twice the place of its prefix in row 0, plus its value.
+  /// A tie goes to the earlier prefix, and then to the value 1. Weights are relative to the likeliest prefix, so that
+  /// no long product underflows.
+  void choose_children() {
+    const Index parents = std::exchange(count_, std::min(width_, 2 * count_));
+    std::swap(weights_, parent_weights_);
+    weights_.assign(count_ * rows_, -1);
+    const double* const before = parent_weights_.data();
     const double* const probabilities = probabilities_.data();
+    double* const weights = weights_.data();
     double* const children = children_.data();
     level_.run<double>([=, rows = rows_, count = count_]<class Pack>(Pack) {
-      for_each_pack<Pack>(rows, [&]<class V>(Index i, V) {
-        const V scale = 1.0 / load_as<V>(weights + i);
-        for (Index k = 0; k < count; ++k) {
-          const V weight = scale * load_as<V>(weights + k * rows + i);
+      for (Index k = 0; k < parents; ++k) {
+        for_each_pack<Pack>(rows, [&]<class V>(Index i, V) {
+          const V weight = load_as<V>(before + k * rows + i) / load_as<V>(before + i);
           const V p = load_as<V>(probabilities + k * rows + i);
-          store(children + 2 * k * rows + i, weight * p);
-          store(children + (2 * k + 1) * rows + i, weight * (1.0 - p));
-        }
-      });
-    });
-  }
-
-  /// Lists each row's children in `ranked_`, the likeliest first and the earlier on a tie.
-  void rank_children() {
-    constexpr Index most_to_count = 64;  // up to here, comparing all pairs without a branch beats sorting
-    const Index rows = rows_;
-    const Index count = 2 * count_;
-    if (count <= most_to_count) {
-      count_ranks(count);
-      for (Index k = 0; k < count; ++k) {
-        for (Index i = 0; i < rows; ++i) ranked_[static_cast<Index>(ranks_[k * rows + i]) * rows + i] = k;
-      }
-      return;
-    }
-    std::vector<double> own(count);
-    for (Index i = 0; i < rows; ++i) {
-      for (Index k = 0; k < count; ++k) own[k] = children_[k * rows + i];
-      const std::vector<Index> order = by_decreasing(own);
-      for (Index k = 0; k < count; ++k) ranked_[k * rows + i] = order[k];
-    }
-  }
-
-  /// A child's rank is its number, less the earlier ones that it beats, plus the later ones that beat it.
-  void count_ranks(Index count) {
-    level_.run<double>([count, rows = rows_, children = children_.data(), ranks = ranks_.data()]<class Pack>(Pack) {
-      constexpr Index packs = 4;
-      static_assert(packs * Pack::size <= tile);
-      const auto one = broadcast<Pack>(1.0);
-      // What a tile writes beyond its rows is overwritten by the next child.
-      for (Index k = 0; k < count; ++k) {
-        for (Index i = 0; i < rows; i += packs * Pack::size) {
-          const auto at = [&](Index child, Index p) { return child * rows + i + p * Pack::size; };
-          std::array<Pack, packs> own{};
-          std::array<Pack, packs> rank{};
-          for (Index p = 0; p < packs; ++p) own[p] = load_as<Pack>(children + at(k, p));
-          for (Index other = 0; other < k; ++other) {
-#pragma GCC unroll 4
-            for (Index p = 0; p < packs; ++p)
-              rank[p] = rank[p] - if_less(load_as<Pack>(children + at(other, p)), own[p], one, Pack{});
+          const V q = 1.0 - p;
+          const V zero = V{} + static_cast<double>(2 * k * rows);
+          const V one = zero + 1.0;
+          insertion<V> likelier{weight * greater(p, q), if_less(p, q, zero, one)};
+          insertion<V> other{weight * lesser(p, q), if_less(p, q, one, zero)};
+          for (Index entry = 0, end = std::min(2 * k + 2, count); entry < end; ++entry) {
+            V entry_weight = load_as<V>(weights + entry * rows + i);
+            V entry_child = load_as<V>(children + entry * rows + i);
+            likelier.pass(entry_weight, entry_child);
+            // The other has at most half of its prefix's weight, so it follows a child of that and of each earlier one.
+            if (entry > k) other.pass(entry_weight, entry_child);
+            store(weights + entry * rows + i, entry_weight);
+            store(children + entry * rows + i, entry_child);
           }
-          for (Index other = k + 1; other < count; ++other) {
-#pragma GCC unroll 4
-            for (Index p = 0; p < packs; ++p)
-              rank[p] += if_less(own[p], load_as<Pack>(children + at(other, p)), one, Pack{});
-          }
-          for (Index p = 0; p < packs; ++p) store(ranks + at(k, p), rank[p] + static_cast<double>(k));
-        }
+        });
       }
     });
   }
 
-  void keep_likeliest(Index link) {
+  void extend_sets(Index link) {
     const Index rows = rows_;
-    const Index count = count_ = std::min(width_, 2 * count_);
-    const Index* const ranked = ranked_.data();
-    for (Index k = 0; k < count; ++k) {
-      for (Index i = 0; i < rows; ++i) weights_[k * rows + i] = children_[ranked[k * rows + i] * rows + i];
-    }
+    const Index count = count_;
+    const double* const children = children_.data();
     for (Index first = 0; first < links_; first += word_bits) {
       const bit_word* const from = sets_.words_of(first);
       bit_word* const to = next_sets_.words_of(first);
       const bit_word added = first / word_bits == link / word_bits ? bit_at(link) : 0;
       for (Index k = 0; k < count; ++k) {
         for (Index i = 0; i < rows; ++i) {
-          const auto child = static_cast<bit_word>(ranked[k * rows + i]);
-          to[k * rows + i] = from[child / 2 * rows + i] | added * (1 - child % 2);
+          const auto child = static_cast<bit_word>(static_cast<Index>(children[k * rows + i]));
+          to[k * rows + i] = from[child / 2 + i] | (added & (0 - child % 2));
         }
       }
     }
@@ -149,11 +141,10 @@ class chain_beam {
   Index count_ = 0;
   prefix_table sets_;
   prefix_table next_sets_;
-  std::vector<double> weights_;
-  std::vector<double> probabilities_;  // of the current link, for each prefix
-  std::vector<double> children_;       // their weights
-  std::vector<double> ranks_;
-  std::vector<Index> ranked_;
+  aligned_vector<double> weights_;
+  aligned_vector<double> parent_weights_;
+  aligned_vector<double> probabilities_;  // of the current link, for each prefix
+  aligned_vector<double> children_;       // doubles, so that they share the kernel of the weights
 };
 
 }  // namespace multilabel::detail

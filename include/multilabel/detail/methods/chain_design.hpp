@@ -23,12 +23,12 @@ std::vector<Index> parents_first(const coupling_matrix& coupling, const std::vec
   };
   for (const Index next : wanted) {
     for (meet(next); !waiting.empty();) {
-      const Index label = waiting.back().first;
+      const Index child = waiting.back().first;
       const Index place = waiting.back().second++;
-      if (place == std::ssize(coupling.inputs(label))) {
-        order.push_back(label);
+      if (place == std::ssize(coupling.inputs(child))) {
+        order.push_back(child);
         waiting.pop_back();
-      } else if (const Index parent = coupling.inputs(label)[place]; !coupling(parent, label)) {
+      } else if (const Index parent = coupling.inputs(child)[place]; !coupling(parent, child)) {
         meet(parent);
       }
     }

@@ -19,8 +19,9 @@ namespace multilabel::detail {
 
 MULTILABEL_ENGINE void check_inference(const inference_settings& settings, const link_network& links,
                                        std::span<const Index> order) {
+  const Index most = settings.kind == chain_inference::monte_carlo ? most_draws : most_width;
   expect_consistent(inference_names.has(settings.kind) && settings.effort >= 1 &&
-                        (settings.kind == chain_inference::exact || settings.effort <= most_sets),
+                        (settings.kind == chain_inference::exact || settings.effort <= most),
                     "the inference of a chain");
   expect_consistent(links.size() == std::ssize(order) && order.size() == links.outputs().size(),
                     "the links of a chain");
@@ -60,20 +61,11 @@ class set_finder {
       for (Index i = 0; i < rows; ++i) totals[i] += weights[k * rows + i];
     }
     for (Index step = 0; step < steps(); ++step) {
-      const bit_word* const words = beam_.sets().words_of(chain_[step]);
-      const auto shift = static_cast<unsigned>(chain_[step] % word_bits);
       double* const scores = &result_->scores(begin, order_[step]);
-      std::fill_n(scores, rows, 0);
-      for (Index k = 0; k < beam_.count(); ++k) {
-        for (Index i = 0; i < rows; ++i) {
-          const bit_word mask = 0 - ((words[k * rows + i] >> shift) & 1U);  // a branch would be mispredicted
-          scores[i] += std::bit_cast<double>(std::bit_cast<bit_word>(weights[k * rows + i]) & mask);
-        }
-      }
-      for (Index i = 0; i < rows; ++i) {
-        scores[i] /= totals[i];
-        result_->labels(begin + i, order_[step]) = static_cast<int>((words[i] >> shift) & 1U);
-      }
+      int* const labels = &result_->labels(begin, order_[step]);
+      beam_.weigh(chain_[step], scores);
+      for (Index i = 0; i < rows; ++i) scores[i] /= totals[i];
+      for (Index i = 0; i < rows; ++i) labels[i] = beam_.sets().has(i, chain_[step]) ? 1 : 0;
     }
     for (Index i = 0; i < rows && settings_.kind == chain_inference::beam_f1; ++i) maximise_f1(begin, i, rows);
   }
@@ -101,7 +93,7 @@ class set_finder {
     for (Index i = 0; i < rows; ++i) {
       Index best = i;
       for (Index place = i; place < places; place += rows) best = logs[place] > logs[best] ? place : best;
-      answer(begin + i, best, &probabilities[best], places);
+      answer(begin + i, best, &probabilities[best], count * rows);
     }
   }
 
@@ -165,14 +157,19 @@ class set_finder {
   /// A stream for each row, from the seed and the row's cells, so that batches, threads and storage change nothing.
   /// Cells are rounded to 2^-24 first, since scaling may round a sparse row differently.
   [[nodiscard]] std::vector<random_stream> streams_of(Index begin, Index end) const {
+    const auto hash = [](Index j, double cell) {
+      return derive_seed(std::bit_cast<std::uint64_t>(std::round(cell * 0x1p24) + 0.0), j);  // adding turns -0 into 0
+    };
+    const std::span<const double> unstored = background(*x_);
+    std::uint64_t empty_row = 0;
+    for (Index j = 0; j < std::ssize(unstored); ++j) empty_row += hash(j, unstored[j]);
     std::vector<random_stream> streams;
     row_reader reader(*x_);
     for (Index i = begin; i < end; ++i) {
-      std::uint64_t seed = settings_.seed;
-      for (const double cell : reader.dense(i)) {
-        seed = random_stream(seed ^ std::bit_cast<std::uint64_t>(std::round(cell * 0x1p24) + 0.0)).next();
-      }
-      streams.emplace_back(seed);
+      std::uint64_t sum = empty_row;
+      reader.stored(i).for_each(
+          [&](Index j, double cell) { sum += hash(j, cell) - (unstored.empty() ? 0 : hash(j, unstored[j])); });
+      streams.emplace_back(derive_seed(settings_.seed, static_cast<Index>(sum)));
     }
     return streams;
   }
