@@ -92,10 +92,10 @@ TEST(LabelTree, ShowsTheWordsBehindALabel) {
   EXPECT_EQ(deep_model().strongest_features(2)[17][0].name, "text:w17");
   const std::vector<weighted_feature> parts =
       deep_model().contributions(text_features({"", "w17 w18 unseen"}), 1, 17, 5);
-  ASSERT_EQ(parts.size(), 4U);  // each word, and its one gram
+  ASSERT_EQ(parts.size(), 2U);
   EXPECT_EQ(parts[0].name, "text:w17");
   EXPECT_GT(parts[0].weight, 0);
-  EXPECT_LT(parts[3].weight, 0);
+  EXPECT_LT(parts[1].weight, 0);
 }
 
 TEST(LabelTree, LearnsALabelWithoutRowsFromItsName) {

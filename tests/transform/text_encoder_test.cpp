@@ -42,6 +42,17 @@ TEST(TextEncoder, KeepsGramsOfTwoRowsAndWeighsIdeographPairsFully) {
   EXPECT_TRUE(near(encoder_of(x).transform(x).to_dense(), Eigen::MatrixXd::Constant(2, 3, 1 / std::sqrt(3)), 1e-6));
 }
 
+TEST(TextEncoder, GivesTwinsOneColumn) {
+  // The token and its three grams stand in the same rows. "bakery" has two of the four.
+  const fitted_columns fitted = round_trip(encoder_of(text_features({"baker", "baker", "x"}), true));
+  EXPECT_EQ(names_of(fitted), "text:baker|text:x");
+  const double twin = 1 + std::log(4.0 / 3);
+  const double single = 1 + std::log(4.0 / 2);
+  const Eigen::MatrixXd expected{{2 * twin / std::hypot(2 * twin, single), single / std::hypot(2 * twin, single)},
+                                 {2 / std::sqrt(2) / std::sqrt(4), 0}};
+  EXPECT_TRUE(near(fitted.transform(text_features({"x baker", "bakery"})).to_dense(), expected, 1e-6));
+}
+
 TEST(TextEncoder, EncodesTrainingRowsAsItDoesNewOnes) {
   const std::vector<std::string> texts{"hello hello, yellow", "Hello, fellow fellows", "", "mellow yellow 北京 北京"};
   detail::float_rows counted;

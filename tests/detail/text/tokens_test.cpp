@@ -62,6 +62,16 @@ TEST(UnicodeTables, NeverChange) {
   EXPECT_EQ(sum, 12482279806532060912U);
 }
 
+TEST(UnicodeTables, FoldNoCharacterToMoreThanHalfAsManyBytesAgain) {
+  for (std::size_t k = 0; k < detail::folded_from.size(); ++k) {
+    std::string from;
+    std::string to;
+    detail::append_utf8(from, detail::folded_from[k]);
+    detail::append_utf8(to, detail::folded_to[k]);
+    EXPECT_LE(2 * to.size(), 3 * from.size()) << from;
+  }
+}
+
 TEST(TermTable, TellsKindsAndLengthsApartAsItGrows) {
   detail::term_table<> table;
   const auto spelled = [](int k) { return detail::concat(std::string(k % 11, '\0'), k / 2); };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -103,13 +104,15 @@ class hinge_solver {
   void solve(Index rows, const hinge_limits& limits, random_stream& random, const context& run) {
     const simd instructions(run.instructions);
     std::vector<Index> active = indices(rows);
+    const auto idle = static_cast<float>(limits.tolerance * limits.tolerance / 16);
     gradient_range last;
     for (int pass = 0; pass < limits.passes; ++pass) {
       check_stop(run);
       random.shuffle(active);
       gradient_range range;
-      active.resize(instructions.run<float>([this, order = std::span(active), before = &last, now = &range]<class Pack>(
-                                                Pack) { return this->template sweep<Pack>(order, *before, *now); }));
+      active.resize(
+          instructions.run<float>([this, order = std::span(active), before = &last, now = &range, idle]<class Pack>(
+                                      Pack) { return this->template sweep<Pack>(order, *before, *now, idle); }));
       last = range;
       if (range.width() > limits.tolerance) continue;
       if (std::ssize(active) == rows) return;
@@ -202,8 +205,10 @@ class hinge_solver {
 
   /// A step on each row of `order`. It keeps the rows at the front, and tells how many, but for those that it sets
   /// aside: in every lane their α is 0, and their gradient above the greatest projected one of the `last` pass.
+  /// A row whose squared projected gradients add up to at most `idle` is not worth the writes of a step.
   template <a_pack Pack>
-  MULTILABEL_KERNEL std::size_t sweep(std::span<Index> order, const gradient_range& last, gradient_range& range) {
+  MULTILABEL_KERNEL std::size_t sweep(std::span<Index> order, const gradient_range& last, gradient_range& range,
+                                      float idle) {
     const Pack zero{};
     const auto one = broadcast<Pack>(1.0F);
     const auto far = broadcast<Pack>(1e30F);
@@ -213,16 +218,17 @@ class hinge_solver {
       fetch_ahead(order, k);
       const Index i = order[k];
       const std::span<const float_cell> row = x_->shared[i];
+      float* const state = states_.data() + 2 * lanes * i;
       const auto [shared_square, lone_square] = x_->squares[i];
       lane_packs<Pack> steps = margins<Pack>(weights, row);
-      Pack moved{};
+      lane_packs<Pack> duals{};
+      Pack slopes{};
       Pack needed{};
 #pragma GCC unroll 8
       for (std::size_t p = 0; p < steps.size(); ++p) {
         const std::size_t lane = p * Pack::size;
-        float* const state = states_.data() + 2 * lanes * i + lane;
-        const auto dual = load_as<Pack>(state);
-        const auto signed_diagonal = load_as<Pack>(state + lanes);
+        const auto dual = load_as<Pack>(state + lane);
+        const auto signed_diagonal = load_as<Pack>(state + lanes + lane);
         const Pack sign = if_less(signed_diagonal, zero, zero - one, one);
         const Pack diagonal = sign * signed_diagonal + lone_square;
         const Pack gradient = if_less(zero, sign * signed_diagonal, sign * steps[p] - one + diagonal * dual, far);
@@ -231,12 +237,15 @@ class hinge_solver {
         store(&range.high[lane], greater(projected, load_as<Pack>(&range.high[lane])));
         const auto bound = load_as<Pack>(&last.high[lane]);
         needed += dual + if_less(if_less(zero, bound, bound, far * 0.5F), gradient, zero, one);
-        const Pack next = greater(dual - gradient / (diagonal + shared_square), zero);
-        store(state, next);
-        steps[p] = (next - dual) * sign;
-        moved += steps[p] * steps[p];
+        duals[p] = greater(dual - gradient / (diagonal + shared_square), zero);
+        steps[p] = (duals[p] - dual) * sign;
+        slopes += projected * projected;
       }
-      if (sum_of_lanes(moved) > 0) add_row<Pack>(weights, row, steps);
+      if (sum_of_lanes(slopes) > idle) {
+#pragma GCC unroll 8
+        for (std::size_t p = 0; p < duals.size(); ++p) store(state + p * Pack::size, duals[p]);
+        add_row<Pack>(weights, row, steps);
+      }
       order[kept] = i;
       kept += sum_of_lanes(needed) > 0 ? 1 : 0;
     }

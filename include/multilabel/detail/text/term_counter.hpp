@@ -1,11 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <multilabel/core/context.hpp>
 #include <multilabel/detail/base/function_ref.hpp>
+#include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/text/term_table.hpp>
 #include <multilabel/detail/text/tokens.hpp>
 #include <multilabel/detail/views/float_rows.hpp>
@@ -15,26 +21,41 @@ namespace multilabel::detail {
 /// Refuses a text whose longest word and list of terms may not fit. Both grow by doubling.
 inline void require_text(std::string_view text, const context& run) {
   constexpr std::size_t short_text = 1U << 14U;
-  if (text.size() > short_text) require_memory(run, 20 * static_cast<double>(text.size()), "a long text", "shorten it");
+  if (text.size() > short_text) require_memory(run, 40 * static_cast<double>(text.size()), "a long text", "shorten it");
 }
 
-/// Makes pairs of the adjacent tokens of one text.
+/// Makes pairs of the adjacent tokens of a text. Most pairs are rare, and so not in the cache. They are therefore asked
+/// of the table at once, but passed to `visit(kind, spelling)` only some tokens later.
+template <std::invocable<term_kind, std::string_view> Visit>
 class pair_maker {
  public:
-  /// Takes the next token, by a number that is negative if it is unknown. Calls `visit(kind, spelling)` if that gives a
-  /// pair of known ones.
-  template <class Visit>
-  void follow(int term, character_class kind, const Visit& visit) {
+  /// Both must outlive it.
+  pair_maker(const term_table<>& table, const Visit& visit) : table_(&table), visit_(&visit) {}
+
+  /// Takes the next token, by a number that is negative if it is unknown.
+  void follow(int term, character_class kind) {
     const bool is_ideograph = kind == character_class::ideograph;
     if (previous_ >= 0 && term >= 0) {
-      visit(is_ideograph && was_ideograph_ ? term_kind::ideographs : term_kind::pair,
-            token_pair(previous_, term).spelling());
+      const auto& [own_kind, pair] = waiting_[count_++] = {
+          is_ideograph && was_ideograph_ ? term_kind::ideographs : term_kind::pair, {previous_, term}};
+      table_->expect(own_kind, pair.spelling());
+      if (count_ == waiting_.size()) flush();
     }
     previous_ = term;
     was_ideograph_ = is_ideograph;
   }
 
+  /// Passes on those that still wait, as must be done after the last token.
+  void flush() {
+    for (const auto& [kind, pair] : std::span(waiting_).first(std::exchange(count_, 0)))
+      (*visit_)(kind, pair.spelling());
+  }
+
  private:
+  const term_table<>* table_;
+  const Visit* visit_;
+  std::array<std::pair<term_kind, token_pair>, 32> waiting_{};
+  std::size_t count_ = 0;
   int previous_ = -1;
   bool was_ideograph_ = false;
 };
@@ -47,22 +68,26 @@ class term_counter {
   term_counter(Index rows, function_ref<std::string_view(Index)> text_of, bool has_grams, float_rows& counts,
                const context& run)
       : has_grams_(has_grams), counts_(&counts), run_(&run) {
+    const auto count_pair = [this](term_kind kind, std::string_view spelling) { count(number_of(kind, spelling)); };
     tokeniser<> tokens;
     for (Index i = 0; i < rows; ++i) {
       const std::string_view text = text_of(i);
       require_text(text, run);
-      pair_maker pairs;
-      tokens.for_each(text, [&](const token& next) {
-        pairs.follow(count_token(next), next.kind,
-                     [&](term_kind kind, std::string_view spelling) { count(number_of(kind, spelling)); });
-      });
+      row_mark_ = derive_seed(0, i);
+      pair_maker pairs(terms_, count_pair);
+      tokens.for_each(text, [&](const token& next) { pairs.follow(count_token(next), next.kind); });
+      pairs.flush();
       counts.end_row();
       if (counts.cells.size() >= next_check_) check();
     }
+    find_twins();
   }
 
   [[nodiscard]] const term_table<>& terms() const { return terms_; }
   [[nodiscard]] int rows_with(int term) const { return uses_[term].rows; }
+
+  /// For a gram of several rows, the first token or gram that each row has as often, if that is another; else -1.
+  [[nodiscard]] int earlier_twin(int term) const { return twins_[term]; }
 
  private:
   static constexpr std::size_t between_checks = 1U << 13U;
@@ -70,6 +95,8 @@ class term_counter {
   struct term_use {
     /// Its cell in the last row that has it.
     Index cell = -1;
+    /// The sum of a random number for its row, over all its occurrences.
+    std::uint64_t marks = 0;
     int rows = 0;
     /// For a token, where its list starts in `grams_`.
     unsigned first_gram = 0;
@@ -85,6 +112,7 @@ class term_counter {
 
   void count(int term) {
     term_use& use = uses_[term];
+    use.marks += row_mark_;
     if (use.cell >= counts_->starts.back()) {
       ++counts_->cells[use.cell].value;
       return;
@@ -107,6 +135,23 @@ class term_counter {
     return term;
   }
 
+  void find_twins() {
+    twins_.assign(uses_.size(), -1);
+    if (!has_grams_) return;
+    std::vector<std::pair<std::uint64_t, int>> marked;
+    for (int term = 0; term < terms_.size(); ++term) {
+      if (uses_[term].rows > 1 && !terms_.is_pair(term)) marked.emplace_back(uses_[term].marks, term);
+    }
+    std::sort(marked.begin(), marked.end());
+    for (std::size_t first = 0, k = 1; k < marked.size(); ++k) {
+      if (marked[k].first != marked[first].first) {
+        first = k;
+      } else if (terms_.kind(marked[k].second) == term_kind::gram) {
+        twins_[marked[k].second] = marked[first].second;
+      }
+    }
+  }
+
   void check() {
     constexpr std::string_view mend = "use fewer or shorter texts";
     check_stop(*run_);
@@ -125,6 +170,8 @@ class term_counter {
   term_table<> terms_;
   std::vector<term_use> uses_;
   std::vector<int> grams_ = {-1};  // lists that end with -1
+  std::vector<int> twins_;
+  std::uint64_t row_mark_ = 0;
   std::size_t next_check_ = between_checks;
 };
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <multilabel/core/index.hpp>
+#include <multilabel/detail/kernels/pack.hpp>
 
 namespace multilabel::detail {
 
@@ -21,6 +22,8 @@ class token_pair {
  public:
   static constexpr int most_terms = 1 << 28;
   static constexpr std::size_t length = 7;
+
+  token_pair() = default;
 
   token_pair(int first, int second) {
     const std::uint64_t bits = static_cast<std::uint64_t>(second) * most_terms + first;
@@ -65,6 +68,9 @@ class term_table {
   [[nodiscard]] int find(term_kind of_kind, std::string_view text) const {
     return slots_[place_of(key_of(of_kind, text), text)].term;
   }
+
+  /// Asks for the memory that finding a term will read.
+  void expect(term_kind of_kind, std::string_view text) const { prefetch(&slots_[first_place(key_of(of_kind, text))]); }
 
   /// The number of a term, which is added if it is new.
   int add(term_kind of_kind, std::string_view text) {

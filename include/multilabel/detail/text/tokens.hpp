@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
@@ -44,13 +45,16 @@ class tokeniser {
   /// Calls `visit` with each token, which is valid for that call.
   template <std::invocable<token> Visit>
   void for_each(std::string_view text, const Visit& visit) {
+    // Folding makes three bytes of two at most.
+    room_.resize(std::max(room_.size(), text.size() + text.size() / 2 + 2), ' ');
+    char* const begin = room_.data();
     while (!text.empty()) {
-      const character_class kind = take_character(text);
+      char* end = begin + 1;
+      const character_class kind = take_character(text, end);
       if (kind == character_class::separator) continue;
-      while (kind == character_class::letter && !text.empty() && continues_word(text)) take_character(text);
-      spelled_ += ' ';
-      visit(token{spelled_, kind});
-      spelled_.erase(1);
+      while (kind == character_class::letter && !text.empty() && continues_word(text)) take_character(text, end);
+      *end++ = ' ';
+      visit(token{{begin, end}, kind});
     }
   }
 
@@ -71,24 +75,25 @@ class tokeniser {
     return (first < ascii.size() ? ascii[first].kind : class_of(take_code(text))) == character_class::letter;
   }
 
-  /// Moves the first character of `text` to the token, unless it separates.
-  [[gnu::always_inline]] character_class take_character(std::string_view& text) {
+  /// Moves the first character of `text` to the `end` of the token, folded.
+  [[gnu::always_inline]] static character_class take_character(std::string_view& text, char*& end) {
     const auto first = static_cast<unsigned char>(text.front());
-    if (first >= ascii.size()) return take_wide_character(text);
+    if (first >= ascii.size()) return take_wide_character(text, end);
     text.remove_prefix(1);
-    if (ascii[first].kind != character_class::separator) spelled_ += ascii[first].folded;
+    *end++ = ascii[first].folded;
     return ascii[first].kind;
   }
 
-  character_class take_wide_character(std::string_view& text) {
+  static character_class take_wide_character(std::string_view& text, char*& end) {
     const char32_t code = take_code(text);
     const character_class kind = class_of(code);
-    if (kind != character_class::separator)
-      append_utf8(spelled_, kind == character_class::ideograph ? code : folded(code));
+    std::string bytes;
+    append_utf8(bytes, kind == character_class::ideograph ? code : folded(code));
+    end = std::copy(bytes.begin(), bytes.end(), end);
     return kind;
   }
 
-  std::string spelled_ = " ";
+  std::string room_;  // for one token, after a space
 };
 
 }  // namespace multilabel::detail

@@ -22,6 +22,10 @@ namespace multilabel::detail {
 ///     weight (1 + ln count) (1 + ln((1 + rows) / (1 + rows with the term))),
 ///
 /// where the weight is a half for a pair, unless of ideographs, and else 1. A text's values are scaled to length 1.
+///
+/// Many grams are twins of a token or of another gram: each training row has both equally often. A linear model would
+/// give m twins one weight, so they share a column, which holds the sum of their values over √m. No product of a text
+/// with a training row changes by that.
 template <class = void>
 class vocabulary {
  public:
@@ -29,14 +33,14 @@ class vocabulary {
   vocabulary(Index rows, function_ref<std::string_view(Index)> text_of, bool has_grams, float_rows& encoded,
              const context& run)
       : has_grams_(has_grams), rows_(rows) {
-    const term_counter<> counter(rows, text_of, has_grams, encoded, run);
-    const std::vector<int> places = keep_terms(counter);
+    const std::vector<float_cell> of_terms = keep_terms(term_counter<>(rows, text_of, has_grams, encoded, run));
     float_cell* const cells = encoded.cells.data();
     Index end = 0;
     for (Index i = 0; i < rows; ++i) {
       const Index begin = end;
-      for (const float_cell cell : encoded[i]) {
-        if (const int term = places[cell.column]; term != absent) cells[end++] = valued(term, cell.value);
+      for (const auto [term, count] : encoded[i]) {
+        cells[end] = {of_terms[term].column, of_terms[term].value * damped(count)};
+        end += cells[end].column == absent ? 0 : 1;
       }
       normalise({cells + begin, cells + end});
       encoded.starts[i] = begin;
@@ -45,10 +49,12 @@ class vocabulary {
     encoded.cells.resize(end);
   }
 
-  [[nodiscard]] Index size() const { return terms_.size(); }
+  /// The number of columns.
+  [[nodiscard]] Index size() const { return std::ssize(columns_); }
 
-  /// A token or a pair as it is, and a gram in brackets with _ for the end of a word.
-  [[nodiscard]] std::string shown_term(Index term) const {
+  /// The first term of a column: a token or a pair as it is, and a gram in brackets with _ for the end of a word.
+  [[nodiscard]] std::string shown_term(Index column) const {
+    const int term = columns_[column].first_term;
     if (terms_.is_pair(term)) {
       const auto [first, second] = token_pair::tokens_of(terms_.spelling(term));
       return concat(terms_.spelling(first), terms_.kind(term) == term_kind::pair ? " " : "", terms_.spelling(second));
@@ -59,42 +65,67 @@ class vocabulary {
     return concat('[', text, ']');
   }
 
-  /// Appends the values of the known terms of `text` by increasing column, where the first term's is `first_column`.
+  /// Appends the values of the known terms of `text` by increasing column, where the first is `first_column`.
   void encode(std::string_view text, int first_column, std::vector<float_cell>& cells, const context& run) const {
     require_text(text, run);
-    std::vector<int> found;
-    found.reserve(std::min<std::size_t>(2 * text.size(), 1U << 16U));
-    const auto note = [&](term_kind kind, std::string_view spelling) {
-      const int term = terms_.find(kind, spelling);
-      if (term != absent) found.push_back(term);
-      return term;
-    };
-    pair_maker pairs;
-    tokeniser<>().for_each(text, [&](const token& next) {
-      pairs.follow(note(term_kind::token, next.spelling()), next.kind, note);
-      if (has_grams_) next.for_each_gram([&](std::string_view gram) { note(term_kind::gram, gram); });
-    });
+    std::vector<std::uint64_t> found = known_terms(text);
+    for (std::uint64_t& term : found) term |= static_cast<std::uint64_t>(column_of_[term]) << 32U;
     std::sort(found.begin(), found.end());
     const std::size_t begin = cells.size();
+    double square = 0;
     for (std::size_t first = 0, last = 0; first < found.size(); first = last) {
       while (last < found.size() && found[last] == found[first]) ++last;
-      cells.push_back(valued(found[first], static_cast<float>(last - first)));
-      cells.back().column += first_column;
+      const auto column = static_cast<int>(found[first] >> 32U);
+      const float value = columns_[column].factor * damped(static_cast<float>(last - first));
+      square += double{value} * value;
+      if (cells.size() == begin || cells.back().column != first_column + column)
+        cells.push_back({first_column + column, 0});
+      cells.back().value += value / std::sqrt(columns_[column].twins);
     }
-    normalise(std::span(cells).subspan(begin));
+    for (float_cell& cell : std::span(cells).subspan(begin)) cell.value /= static_cast<float>(std::sqrt(square));
   }
 
-  [[nodiscard]] double heap_bytes() const { return terms_.heap_bytes() + area(size(), 8); }
+  [[nodiscard]] double heap_bytes() const {
+    return terms_.heap_bytes() + area(terms_.size(), sizeof(int)) + area(size(), sizeof(term_column));
+  }
 
  private:
   friend codec<vocabulary>;
 
   static constexpr int absent = term_table<>::absent;
 
+  struct term_column {
+    int first_term;
+    int rows_with;
+    /// The weight times the idf of each of its terms, and how many they are.
+    float factor;
+    float twins;
+  };
+
   vocabulary(bool has_grams, Index rows, Index terms) : has_grams_(has_grams), rows_(rows), terms_(terms) {}
 
-  /// Returns the new number of each counted term, or `absent`.
-  std::vector<int> keep_terms(const term_counter<>& counter) {
+  static float damped(float count) { return count == 1 ? 1 : 1 + std::log(count); }
+
+  /// Each as often as `text` has it.
+  [[nodiscard]] std::vector<std::uint64_t> known_terms(std::string_view text) const {
+    std::vector<std::uint64_t> found;
+    found.reserve(std::min<std::size_t>(2 * text.size(), 1U << 13U));
+    const auto note = [&](term_kind kind, std::string_view spelling) {
+      const int term = terms_.find(kind, spelling);
+      if (term != absent) found.push_back(term);
+      return term;
+    };
+    pair_maker pairs(terms_, note);
+    tokeniser<>().for_each(text, [&](const token& next) {
+      pairs.follow(note(term_kind::token, next.spelling()), next.kind);
+      if (has_grams_) next.for_each_gram([&](std::string_view gram) { note(term_kind::gram, gram); });
+    });
+    pairs.flush();
+    return found;
+  }
+
+  /// Returns for each counted term the cell of a training row that has it once. The first of some twins stands for all.
+  std::vector<float_cell> keep_terms(const term_counter<>& counter) {
     const term_table<>& all = counter.terms();
     std::vector<int> places(all.size(), absent);
     int kept = 0;
@@ -104,17 +135,26 @@ class vocabulary {
     terms_ = term_table<>(kept);
     for (int term = 0; term < all.size(); ++term) {
       if (places[term] == absent) continue;
-      if (all.is_pair(term)) {
+      if (const int twin = counter.earlier_twin(term); twin != absent) {
+        add_twin(all.spelling(term), column_of_[places[twin]]);
+      } else if (all.is_pair(term)) {
         const auto [first, second] = token_pair::tokens_of(all.spelling(term));
         add(all.kind(term), token_pair(places[first], places[second]).spelling(), counter.rows_with(term));
       } else {
         add(all.kind(term), all.spelling(term), counter.rows_with(term));
       }
     }
-    return places;
+    std::vector<float_cell> cells(all.size(), {absent, 0});
+    for (int term = 0; term < all.size(); ++term) {
+      if (places[term] == absent) continue;
+      const int column = column_of_[places[term]];
+      const term_column& own = columns_[column];
+      if (own.first_term == places[term]) cells[term] = {column, own.factor * std::sqrt(own.twins)};
+    }
+    return cells;
   }
 
-  /// Whether a term from a file is no pair, or one of earlier tokens.
+  /// Whether a term from a file is no pair, or one of earlier terms.
   [[nodiscard]] bool is_sound(Index term) const {
     if (!terms_.is_pair(term)) return true;
     return terms_.spelling(term).size() == token_pair::length &&
@@ -122,33 +162,42 @@ class vocabulary {
   }
 
   void add(term_kind kind, std::string_view spelling, int rows_with) {
-    terms_.add(kind, spelling);
-    rows_with_.push_back(rows_with);
     const double rarity = 1 + std::log((1 + static_cast<double>(rows_)) / (1.0 + rows_with));
-    factors_.push_back(static_cast<float>(kind == term_kind::pair ? rarity / 2 : rarity));
+    column_of_.push_back(static_cast<int>(size()));
+    columns_.push_back(
+        {terms_.add(kind, spelling), rows_with, static_cast<float>(kind == term_kind::pair ? rarity / 2 : rarity), 1});
   }
 
-  [[nodiscard]] float_cell valued(int term, float count) const {
-    return {term, count == 1 ? factors_[term] : factors_[term] * (1 + std::log(count))};
+  void add_twin(std::string_view gram, int column) {
+    terms_.add(term_kind::gram, gram);
+    column_of_.push_back(column);
+    ++columns_[column].twins;
   }
 
   bool has_grams_;
   Index rows_;
   term_table<> terms_;
-  std::vector<int> rows_with_;
-  std::vector<float> factors_;
+  std::vector<int> column_of_;
+  std::vector<term_column> columns_;
 };
 
-/// Each term is one count, 4 (rows with it) + its kind, and its spelling.
+/// Each term is a count and its spelling. The count is 8 (rows with it) + its kind, or for a later twin 4 + 8 (the
+/// columns that have begun since its own).
 template <class Lazy>
 struct codec<vocabulary<Lazy>> {
+  static constexpr std::uint64_t twin = 4;
+
   static void write(writer& out, const vocabulary<Lazy>& all) {
     detail::write(out, all.has_grams_);
     detail::write(out, all.rows_);
-    out.count(all.size());
-    for (Index term = 0; term < all.size(); ++term) {
-      out.count(4 * static_cast<std::uint64_t>(all.rows_with_[term]) +
-                static_cast<std::uint64_t>(all.terms_.kind(term)));
+    out.count(all.terms_.size());
+    std::uint64_t newest = 0;
+    for (Index term = 0; term < all.terms_.size(); ++term) {
+      const auto column = static_cast<std::uint64_t>(all.column_of_[term]);
+      const auto rows = static_cast<std::uint64_t>(all.columns_[column].rows_with);
+      const bool is_first = all.columns_[column].first_term == term;
+      newest = std::max(newest, column);
+      out.count(is_first ? 8 * rows + static_cast<std::uint64_t>(all.terms_.kind(term)) : twin + 8 * (newest - column));
       out.text(all.terms_.spelling(term));
     }
   }
@@ -157,14 +206,21 @@ struct codec<vocabulary<Lazy>> {
     const bool has_grams = detail::read<bool>(in);
     const auto rows = detail::read<Index>(in);
     const Index terms = in.size();
-    expect_consistent(std::in_range<int>(rows) && std::in_range<int>(terms), "the size of a vocabulary");
-    require_memory(in.run(), area(terms, 80), "the vocabulary", "train on fewer texts");
+    expect_consistent(rows >= 0 && std::in_range<int>(rows) && terms <= token_pair::most_terms,
+                      "the size of a vocabulary");
+    require_memory(in.run(), area(terms, 100), "the vocabulary", "train on fewer texts");
     vocabulary<Lazy> all(has_grams, rows, terms);
     for (Index term = 0; term < terms; ++term) {
       const std::uint64_t code = in.count();
-      expect_consistent(std::cmp_less_equal(code / 4, rows), "the rows of a term");
-      all.add(static_cast<term_kind>(code % 4), in.text(), static_cast<int>(code / 4));
-      expect_consistent(all.size() == term + 1 && all.is_sound(term), "a term of a vocabulary");
+      const bool is_twin = code % 8 >= twin;
+      expect_consistent(std::cmp_less_equal(code / 8, is_twin ? all.size() - 1 : rows), "the count of a term");
+      const auto number = static_cast<int>(code / 8);
+      if (is_twin) {
+        all.add_twin(in.text(), static_cast<int>(all.size()) - 1 - number);
+      } else {
+        all.add(static_cast<term_kind>(code % 8), in.text(), number);
+      }
+      expect_consistent(all.terms_.size() == term + 1 && all.is_sound(term), "a term of a vocabulary");
     }
     return all;
   }
