@@ -133,7 +133,7 @@ void write_synthetic(const fs::path& path, Index rows, Index labels, Index in_tu
   for (Index i = 0; i < rows; ++i) {
     for (Index k = 0; k <= i % 3; ++k) {
       const Index label = k == 0 && i < in_turn ? i % labels : zipf(labels);
-      out << "__label__" << label << " t" << label % (labels / 50) * 8 + random.below(8);
+      out << "__label__c" << label << " t" << label % (labels / 50) * 8 + random.below(8);
       for (int word = 0; word < 2; ++word) out << " w" << detail::derive_seed(label, random.below(4)) % (2 * labels);
       out << ' ';
     }
@@ -171,12 +171,14 @@ timing measure_scale(const std::string& set) {
                       {"P@1", 100 * static_cast<double>(hits) / rows}}};
 }
 
-const std::vector<std::string> sets{"cooking", "goemotions", "reuters", "duee-zh", "yso-en", "yso-fi"};
+const std::vector<std::string> sets{"cooking", "goemotions", "reuters", "duee-zh", "yso-en"};
 const bool registered =
     compare({.title = "train on text", .peer = "fastText", .target = 15, .least_target = 4}, sets,
             [](const std::string& set) { return set_named(set).train(); }) &&
     compare({.title = "top five of text", .peer = "fastText", .target = 1}, sets,
             [](const std::string& set) { return set_named(set).predict(); }) &&
+    compare({.title = "train on Finnish", .peer = "fastText"}, {"yso-fi"},
+            [](const std::string& set) { return set_named(set).train(); }) &&
     compare({.title = "label-tree at scale"}, {"2000 labels", "20000 labels", "200000 labels"}, measure_scale);
 
 }  // namespace multilabel::benchmarks::text

@@ -18,7 +18,8 @@ class sample_directory {
     const auto sample = std::filesystem::path(__FILE__).parent_path() / "../../examples/data";
     std::filesystem::remove_all(folder_);
     std::filesystem::create_directory(folder_);
-    for (const char* const name : {"songs.arff", "songs.csv"}) std::filesystem::copy(sample / name, folder_);
+    for (const char* const name : {"songs.arff", "songs.csv", "tickets.csv"})
+      std::filesystem::copy(sample / name, folder_);
     std::filesystem::current_path(folder_);
   }
   sample_directory(const sample_directory&) = delete;

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <multilabel/core/dataset.hpp>
+#include <multilabel/core/text_features.hpp>
 #include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/files/envelope.hpp>
 #include <multilabel/registry.hpp>
@@ -59,6 +60,17 @@ void write_seeds(const std::filesystem::path& corpus) {
           << body.bytes();
     }
   }
+  const ml::dataset rows = small_rows(true);
+  std::vector<std::string> texts(rows.rows(), "salted butter");
+  for (std::size_t i = 0; i < texts.size(); i += 3) texts[i] = "北京 salt";
+  const ml::feature_view x = ml::with_text(rows.features(), texts);
+  for (const ml::any_learner& learner :
+       {ml::make_learner("br"), ml::make_learner("label-tree", {{"flat-labels", "1"}, {"leaf-labels", "2"}})}) {
+    ml::detail::writer body(ml::detail::latest_format_version);
+    const ml::any_model model = learner.fit(x, rows.labels());
+    ml::detail::write(body, model);
+    std::ofstream(corpus / ml::detail::concat(model.kind(), "-text"), std::ios::binary) << body.bytes();
+  }
 }
 
 /// Rows of zeros, of last categories and large numbers, and of missing cells.
@@ -68,6 +80,7 @@ void predict_rows(const ml::any_model& model) {
   for (ml::Index j = 0; j < columns.size(); ++j) {
     x(1, j) = columns.is_nominal(j) ? static_cast<double>(columns.categories(j).size() - 1) : 1e6;
     x(2, j) = std::nan("");
+    if (columns.is_text(j)) x.col(j).setConstant(std::nan(""));
   }
   const ml::context run{.threads = 1, .memory_budget = 100'000'000};
   const Eigen::SparseMatrix<double, Eigen::RowMajor> sparse = x.topRows(2).sparseView();

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -9,6 +11,7 @@
 #include <multilabel/core/dataset.hpp>
 #include <multilabel/core/text_features.hpp>
 #include <multilabel/detail/base/random.hpp>
+#include <multilabel/io/model_file.hpp>
 #include <multilabel/label_sets/label_tree.hpp>
 #include <multilabel/transform/text_encoder.hpp>
 
@@ -146,6 +149,21 @@ TEST(LabelTree, LeavesUnknownLabelsOutOfEveryNode) {
   const dataset test = tagged_texts(24, 12, 2);
   const Eigen::MatrixXi wrong = model.predict(test.features()).labels - test.labels().to_dense();
   EXPECT_LT(wrong.cwiseAbs().sum(), 8);
+}
+
+// A model of text must find the same terms, and so give the same scores, in every later release.
+TEST(LabelTree, OfTheFourthFormatPredictsAsRecorded) {
+  const auto path = std::filesystem::path(__FILE__).parent_path() / "../fixtures/version-4-text.model";
+  if (std::getenv("MULTILABEL_WRITE_FIXTURES") != nullptr && !std::filesystem::exists(path)) {
+    const feature_view x =
+        text_features({"Crème brûlée", "CRÈME fraîche!", "北京烤鸭", "北京 noodles", "baked noodles", "it’s baked"});
+    const label_view y(Eigen::MatrixXi{{1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 1}, {0, 0, 1}},
+                       {"crème", "asia", "baked-food"});
+    save(label_tree({.flat_labels = 2, .leaf_labels = 2}).fit(x, y), path);
+  }
+  const feature_view asked = text_features({"ＣＲÈＭＥ", "北京 bakes, it's"});
+  EXPECT_TRUE(near(load<label_tree_model>(path).predict(asked).scores, Eigen::MatrixXd{{0, 0, 0}, {0, 0, 0}}, 1e-5))
+      << load<label_tree_model>(path).predict(asked).scores;
 }
 
 TEST(LabelTree, NeedsNoMemoryForRowsTimesLabels) {

@@ -67,8 +67,7 @@ class held_out_ranking {
                       std::vector<candidate_facts> inputs;
                       for (const Index i : std::span(rows).subspan(begin, end - begin)) {
                         cells.assign(data.x[i].begin(), data.x[i].end());
-                        std::sort(cells.begin(), cells.end(),
-                                  [](const float_cell& a, const float_cell& b) { return a.column < b.column; });
+                        sort_by_column(cells, data.columns);
                         const std::span<const scored_label> found = search.best(cells, rule.candidates);
                         gather_evidence(found, cells, label_rows, names, inputs);
                         steps[begin / step_rows].add_row(found, inputs, data.y, i, rule.states);

@@ -88,7 +88,7 @@ MULTILABEL_ENGINE void for_each_label_weight(const label_tree_parts& parts, Inde
 MULTILABEL_ENGINE std::vector<weighted_feature> largest_sums(std::vector<float_cell> terms, Index count,
                                                              const label_tree_parts& parts, const schema& features) {
   if (count < 0) fail<invalid_option>("label_tree: the count of features is ", count, "; it must be at least 0");
-  std::sort(terms.begin(), terms.end(), [](const float_cell& a, const float_cell& b) { return a.column < b.column; });
+  sort_by_column(terms, parts.inputs.columns());
   std::vector<float_cell> sums;
   for (const float_cell& term : terms) {
     if (sums.empty() || sums.back().column != term.column) sums.push_back({term.column, 0});

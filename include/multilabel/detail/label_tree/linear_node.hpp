@@ -1,11 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <string>
 #include <tuple>
@@ -14,6 +12,7 @@
 
 #include <multilabel/detail/archive/object_codecs.hpp>
 #include <multilabel/detail/kernels/pack.hpp>
+#include <multilabel/detail/text/radix_sort.hpp>
 #include <multilabel/detail/views/float_rows.hpp>
 
 namespace multilabel::detail {
@@ -22,9 +21,7 @@ namespace multilabel::detail {
 /// keys lie evenly spread.
 class column_keys {
  public:
-  explicit column_keys(Index columns)
-      : bits_(static_cast<unsigned>(std::bit_width(static_cast<std::uint32_t>(columns) | 1U))),
-        factor_((0x9e3779b9U >> (32 - bits_)) | 1U) {}
+  explicit column_keys(Index columns) : bits_(bits_for(columns)), factor_((0x9e3779b9U >> (32 - bits_)) | 1U) {}
 
   [[nodiscard]] unsigned bits() const { return bits_; }
   [[nodiscard]] std::uint32_t key(int column) const { return masked(static_cast<std::uint32_t>(column) * factor_); }
@@ -61,20 +58,22 @@ class linear_node {
       : intercepts_(std::move(intercepts)), columns_(columns), width_(width), keys_(columns) {
     const int most = width == 1 ? 127 : 32767;
     for (const child_weight& each : weights) unit_ = std::max(unit_, std::abs(each.weight) / static_cast<float>(most));
-    sort_by_key(weights);
-    lists_.reserve(weights.size() * 2 * (width + 1));
+    sort_by_bits(weights, keys_.bits(), [keys = keys_](const child_weight& each) { return keys.key(each.column); });
+    lists_.resize(weights.size() * (2 * width + 6));  // a step takes up to five bytes
+    char* at = lists_.data();
     std::uint32_t previous = 0;
     for (std::size_t first = 0, last = 0; first < weights.size(); first = last) {
       while (last < weights.size() && weights[last].column == weights[first].column) ++last;
       const std::uint32_t key = keys_.key(weights[first].column);
-      put_count(key - std::exchange(previous, key));
-      put_count(last - first);
+      put_count(key - std::exchange(previous, key), at);
+      put_count(last - first, at);
       for (const child_weight& each : std::span(weights).subspan(first, last - first)) {
-        put_number(each.child);
-        put_number(static_cast<int>(each.weight / unit_ + std::copysign(0.5F, each.weight)));
+        put_number(each.child, width, at);
+        put_number(static_cast<int>(each.weight / unit_ + std::copysign(0.5F, each.weight)), width, at);
       }
       ++list_count_;
     }
+    lists_.resize(at - lists_.data());
     lists_.shrink_to_fit();
     if (!std::in_range<std::uint32_t>(lists_.size()))
       fail<budget_exceeded>("a node of the tree passes 4 GB; raise 'prune'");
@@ -143,30 +142,14 @@ class linear_node {
 
   [[nodiscard]] auto fields() const { return std::tie(intercepts_, columns_, width_, unit_, list_count_, lists_); }
 
-  /// A radix sort, which keeps the order of a column's children.
-  void sort_by_key(std::vector<child_weight>& weights) const {
-    constexpr unsigned digit_bits = 11;
-    std::vector<child_weight> sorted(weights.size());
-    for (unsigned shift = 0; shift < keys_.bits(); shift += digit_bits) {
-      const auto digit = [&](const child_weight& each) {
-        return (keys_.key(each.column) >> shift) % (1U << digit_bits);
-      };
-      std::vector<std::size_t> starts((1U << std::min(digit_bits, keys_.bits() - shift)) + 1);
-      for (const child_weight& each : weights) ++starts[digit(each) + 1];
-      std::partial_sum(starts.begin(), starts.end(), starts.begin());
-      for (const child_weight& each : weights) sorted[starts[digit(each)]++] = each;
-      weights.swap(sorted);
-    }
+  static void put_count(std::size_t count, char*& at) {
+    for (; count >= 0x80; count >>= 7U) *at++ = static_cast<char>(count | 0x80U);
+    *at++ = static_cast<char>(count);
   }
 
-  void put_count(std::size_t count) {
-    for (; count >= 0x80; count >>= 7U) lists_ += static_cast<char>(count | 0x80U);
-    lists_ += static_cast<char>(count);
-  }
-
-  void put_number(int number) {
-    lists_ += static_cast<char>(number);
-    if (width_ == 2) lists_ += static_cast<char>(static_cast<unsigned>(number) >> 8U);
+  static void put_number(int number, int width, char*& at) {
+    *at++ = static_cast<char>(number);
+    if (width == 2) *at++ = static_cast<char>(static_cast<unsigned>(number) >> 8U);
   }
 
   /// The zero that ends a string ends any count in it.

@@ -12,6 +12,7 @@
 #include <multilabel/core/context.hpp>
 #include <multilabel/detail/archive/object_codecs.hpp>
 #include <multilabel/detail/base/function_ref.hpp>
+#include <multilabel/detail/text/radix_sort.hpp>
 #include <multilabel/detail/text/term_counter.hpp>
 #include <multilabel/detail/views/float_rows.hpp>
 
@@ -68,19 +69,25 @@ class vocabulary {
   /// Appends the values of the known terms of `text` by increasing column, where the first is `first_column`.
   void encode(std::string_view text, int first_column, std::vector<float_cell>& cells, const context& run) const {
     require_text(text, run);
-    std::vector<std::uint64_t> found = known_terms(text);
-    for (std::uint64_t& term : found) term |= static_cast<std::uint64_t>(column_of_[term]) << 32U;
-    std::sort(found.begin(), found.end());
-    const std::size_t begin = cells.size();
+    std::vector<int> found = known_terms(text);
+    sort_by_bits(found, bits_for(terms_.size()), [](int term) { return static_cast<std::uint32_t>(term); });
+    // The values of the distinct terms, and then those of twins together.
+    std::vector<float_cell> values;
+    values.reserve(std::min<std::size_t>(found.size(), terms_.size()));
     double square = 0;
     for (std::size_t first = 0, last = 0; first < found.size(); first = last) {
       while (last < found.size() && found[last] == found[first]) ++last;
-      const auto column = static_cast<int>(found[first] >> 32U);
+      const int column = column_of_[found[first]];
       const float value = columns_[column].factor * damped(static_cast<float>(last - first));
       square += double{value} * value;
+      values.push_back({column, value / std::sqrt(columns_[column].twins)});
+    }
+    sort_by_column(values, size());
+    const std::size_t begin = cells.size();
+    for (const auto [column, value] : values) {
       if (cells.size() == begin || cells.back().column != first_column + column)
         cells.push_back({first_column + column, 0});
-      cells.back().value += value / std::sqrt(columns_[column].twins);
+      cells.back().value += value;
     }
     for (float_cell& cell : std::span(cells).subspan(begin)) cell.value /= static_cast<float>(std::sqrt(square));
   }
@@ -107,8 +114,8 @@ class vocabulary {
   static float damped(float count) { return count == 1 ? 1 : 1 + std::log(count); }
 
   /// Each as often as `text` has it.
-  [[nodiscard]] std::vector<std::uint64_t> known_terms(std::string_view text) const {
-    std::vector<std::uint64_t> found;
+  [[nodiscard]] std::vector<int> known_terms(std::string_view text) const {
+    std::vector<int> found;
     found.reserve(std::min<std::size_t>(2 * text.size(), 1U << 13U));
     const auto note = [&](term_kind kind, std::string_view spelling) {
       const int term = terms_.find(kind, spelling);
