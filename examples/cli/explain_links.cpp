@@ -53,6 +53,11 @@ class last_links {
     for (double& state : states_) state = state >= 0.5 ? 1 : 0;
   }
 
+  /// Lets the links read the predicted `set` in place of their own decisions.
+  void read_set(const Eigen::MatrixXi& set) {
+    for (Index j = 0; j < set.cols(); ++j) states_[network_->outputs()[j]] = set(0, j);
+  }
+
   /// The intercept, the largest terms, and the sum of the others.
   [[nodiscard]] json terms_of(Index label, Index most_terms) const {
     const Index link = network_->outputs()[label];
@@ -173,7 +178,15 @@ bool explain_links_of(const any_model& erased, account& result) {
   const feature_view no_rows(Eigen::MatrixXd(0, model->feature_schema().size()), model->feature_schema());
   feature_view seen = model->scaler().transform(result.row.value_or(no_rows));
   if constexpr (requires { model->selection(); }) seen = model->selection().transform(seen);
-  const last_links links(model->links(), seen, erased, coupling, result.run);
+  last_links links(model->links(), seen, erased, coupling, result.run);
+  if constexpr (requires { model->is_greedy(); }) {
+    if (result.row && !model->is_greedy()) {
+      links.read_set(model->predict(*result.row, result.run).labels);
+      result.text +=
+          "\nThe labels were chosen together. Each link below reads the predicted set; a beam's scores are "
+          "averages over its sets.\n";
+    }
+  }
   add_terms(links, labels.size(), result);
   return true;
 }

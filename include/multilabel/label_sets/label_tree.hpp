@@ -11,7 +11,8 @@ namespace multilabel {
 
 /// Options of `label_tree`.
 struct label_tree_options {
-  /// The cost of a negative row's loss. Unless given it is 0.25, or 1 if held-out rows are easy and rank better so.
+  /// The cost of a negative row's loss. Unless given it is 0.25 in a single node and 0.4 in a tree, or 1 if held-out
+  /// rows are easy and rank better so.
   std::optional<double> c = {};
   /// How many trees there are. Their scores are averaged. A single node is never repeated.
   int trees = 1;
@@ -21,7 +22,7 @@ struct label_tree_options {
   int flat_labels = 1024;
   /// With more labels, they are halved until no group has more than this.
   int leaf_labels = 128;
-  /// Weights up to this size are dropped. Unless given it is 0.03 in a single node, and 0.06 in a tree.
+  /// Weights up to this size are dropped. Unless given it is 0.03 in a single node, and 0.07 in a tree.
   std::optional<double> prune = {};
   /// The most passes of the solver over a node's rows. Unless given they are 4 with text and else 8, or more on small
   /// data.

@@ -84,7 +84,7 @@ MULTILABEL_ENGINE node_settings settings_at(double c, const label_tree_options& 
   const double cells = area(std::ssize(problem.data.x.cells) + 1, groups_of(problem.data.y.cols(), 16));
   const auto passes = static_cast<int>(std::clamp(free_cells / cells, problem.has_text ? 4.0 : 8.0, 50.0));
   return {.c = c,
-          .prune = static_cast<float>(options.prune.value_or(problem.shapes[0].depth() == 1 ? 0.03 : 0.06)),
+          .prune = static_cast<float>(options.prune.value_or(problem.shapes[0].depth() == 1 ? 0.03 : 0.07)),
           .limits = {options.passes.value_or(passes), options.tolerance},
           .seed = options.seed};
 }
@@ -132,7 +132,8 @@ MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& opti
       held_out_splits(held_together(used_columns::of(x).view(x), y, run), problem.data.rows(), options.seed);
   problem.shapes = tree_shapes(options, problem.data, run);
 
-  tree_trial best = try_cost(options.c.value_or(0.25), options, problem, run);
+  // The nodes of a tree have fewer rows than a single one, and gain from a higher cost.
+  tree_trial best = try_cost(options.c.value_or(problem.shapes[0].depth() == 1 ? 0.25 : 0.4), options, problem, run);
   if (!options.c && best.held_out.precision_at_1() >= 0.8) {
     tree_trial other = try_cost(1, options, problem, without_progress(holding(run, best.heap_bytes(), "the model")));
     if (other.held_out.ndcg_at_5() > best.held_out.ndcg_at_5()) best = std::move(other);
