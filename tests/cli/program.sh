@@ -421,5 +421,5 @@ test_explain_rules() {
   same "$(grep -c "the default gave them" out || true)" 0
 }
 
-for part in compare export judging output reading setup; do source "$here/$part.sh"; done
+for part in compare export judging output reading setup text; do source "$here/$part.sh"; done
 "test_$2"

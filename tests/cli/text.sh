@@ -6,7 +6,7 @@ test_the_page_on_text() {
   awk '/^```/ { inside = $0 == "```sh"; next } inside' "$here/../../docs/text.md" >steps
   source steps >out 2>err
   same "$(cat err)" ""
-  has out "Model: label-tree"
+  has out "Nodes on each level of the tree: 1, 6."
   has out "row,rank,label,score"
   has out "text:refund +"
   printf 'text\nTHE LID IS CRACKED\nmy ｐａｓｓｗｏｒｄ has expired\n' >new.csv

@@ -145,10 +145,19 @@ TEST(LabelTree, LeavesUnknownLabelsOutOfEveryNode) {
   const dataset data = tagged_texts(144, 12);
   Eigen::MatrixXi hidden = data.labels().to_dense();
   hidden.topRows(48).setZero();
-  const label_tree_model model = label_tree(deep).fit(data.features(), data.labels().with_unknown(hidden));
+  label_tree_options converged = deep;
+  converged.passes = 20;
+  converged.tolerance = 0.05;
+  const label_tree_model model = label_tree(converged).fit(data.features(), data.labels().with_unknown(hidden));
   const dataset test = tagged_texts(24, 12, 2);
   const Eigen::MatrixXi wrong = model.predict(test.features()).labels - test.labels().to_dense();
   EXPECT_LT(wrong.cwiseAbs().sum(), 8);
+  // Taken for absent, the hidden labels would make the true ones unlikely.
+  const auto on_true = [&](const label_tree_model& fitted) {
+    return fitted.predict(test.features()).scores.cwiseProduct(test.labels().to_dense<double>()).sum();
+  };
+  const Eigen::MatrixXi shown = data.labels().to_dense() - hidden;
+  EXPECT_GT(on_true(model), 1.5 * on_true(label_tree(deep).fit(data.features(), shown)));
 }
 
 // A model of text must find the same terms, and so give the same scores, in every later release.
@@ -162,8 +171,8 @@ TEST(LabelTree, OfTheFourthFormatPredictsAsRecorded) {
     save(label_tree({.flat_labels = 2, .leaf_labels = 2}).fit(x, y), path);
   }
   const feature_view asked = text_features({"ＣＲÈＭＥ", "北京 bakes, it's"});
-  EXPECT_TRUE(near(load<label_tree_model>(path).predict(asked).scores, Eigen::MatrixXd{{0, 0, 0}, {0, 0, 0}}, 1e-5))
-      << load<label_tree_model>(path).predict(asked).scores;
+  const Eigen::MatrixXd recorded{{0.980081, 0.009369, 0.007127}, {0.016460, 0.582197, 0.592605}};
+  EXPECT_TRUE(near(load<label_tree_model>(path).predict(asked).scores, recorded, 1e-5));
 }
 
 TEST(LabelTree, NeedsNoMemoryForRowsTimesLabels) {

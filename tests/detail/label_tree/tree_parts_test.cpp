@@ -65,10 +65,10 @@ TEST(LinearNode, RefusesOrSurvivesAnyDamagedByte) {
   EXPECT_GT(refused, 5);
 }
 
-TEST(TreeShape, HasLevelsOfAtMost64Children) {
+TEST(TreeShape, SpreadsTheHalvingsOverLevelsOfAtMost64Children) {
   EXPECT_EQ(detail::tree_shape::widths_for(700, 0), (std::vector<Index>{1, 700}));
   EXPECT_EQ(detail::tree_shape::widths_for(8000, 6), (std::vector<Index>{1, 64, 8000}));
-  EXPECT_EQ(detail::tree_shape::widths_for(16000, 7), (std::vector<Index>{1, 64, 128, 16000}));
+  EXPECT_EQ(detail::tree_shape::widths_for(16000, 7), (std::vector<Index>{1, 16, 128, 16000}));
   const detail::tree_shape shape{{1, 2, 5}, {4, 2, 0, 1, 3}};
   EXPECT_EQ(shape.ancestors(1), (std::vector{1, 1, 0, 1, 0}));
   EXPECT_EQ(shape.children(1, 1), 3);

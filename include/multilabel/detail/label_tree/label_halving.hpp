@@ -62,7 +62,7 @@ class label_halving {
   }
 
  private:
-  static constexpr std::size_t most_entries = 100;
+  static constexpr std::size_t most_entries = 300;
   static constexpr int rounds = 4;
 
   /// For each column, its entry in two vectors; all 0 between uses.

@@ -41,13 +41,13 @@ struct tree_shape {
     return nodes;
   }
 
-  /// The widths of a tree whose labels are halved so often. Each level takes six halvings, or those that are left: wide
-  /// nodes near the root rank best.
+  /// The widths of a tree whose labels are halved so often. The halvings are spread evenly over as few levels as leave
+  /// a node at most 64 children.
   static std::vector<Index> widths_for(Index label_count, Index halvings) {
-    constexpr Index of_level = 6;
+    constexpr Index most_halvings = 6;
+    const Index levels = groups_of(halvings, most_halvings);
     std::vector<Index> all{1};
-    for (Index done = 0; done < halvings; done += of_level)
-      all.push_back(Index{1} << std::min(halvings, done + of_level));
+    for (Index level = 1; level <= levels; ++level) all.push_back(Index{1} << groups_of(halvings * level, levels));
     all.push_back(label_count);
     return all;
   }
