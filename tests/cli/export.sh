@@ -22,7 +22,7 @@ test_export() {
   run export songs.model --to c --output songs.c
   has songs.c "void model_predict(const double *features, double *scores, int *labels) {"
   refuses 2 "use c or json" export songs.model --to rust --output songs.rs
-  refuses 2 "--name is '2x'" export songs.model --to c --output other.c --name 2x
+  refuses 2 "is '2x'; it must be a letter" export songs.model --to c --output other.c --name 2x
   train ml-knn
   refuses 1 "this 'ml-knn' model cannot be exported. These can" export songs.model --to c --output other.c
   [ ! -e other.c ]

@@ -26,6 +26,11 @@ inline std::string path_text(const std::filesystem::path& path) {
   return {reinterpret_cast<const char*>(text.data()), text.size()};
 }
 
+/// The way back.
+inline std::filesystem::path path_of(std::string_view text) {
+  return std::u8string_view(reinterpret_cast<const char8_t*>(text.data()), text.size());
+}
+
 /// The name of a file without the ending that tells how it is compressed.
 constexpr std::string_view unpacked_name(std::string_view name) {
   const std::size_t dot = std::min(name.size(), name.rfind('.'));

@@ -123,7 +123,7 @@ class output_file {
   }
 
   void open_stream() {
-    file_ = open_for_writing(std::u8string(name_.begin(), name_.end()), false);
+    file_ = open_for_writing(path_of(name_), false);
     if (file_ == nullptr) refuse(system_reason());
   }
 

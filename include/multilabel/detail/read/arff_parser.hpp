@@ -111,16 +111,16 @@ class arff_parser final : public row_parser {
   }
 
   [[gnu::cold]] label_columns own_labels() {
-    std::filesystem::path xml = unpacked_name(lines_->file().path().string());
+    std::filesystem::path xml = path_of(unpacked_name(path_text(lines_->file().path())));
     std::error_code ignored;
     if (!xml.empty() && std::filesystem::exists(xml.replace_extension(".xml"), ignored)) {
-      label_origin_ = xml.string();
+      label_origin_ = path_text(xml);
       return label_origin_;
     }
     const std::optional<std::string_view> count = header_.meka_count();
     if (count && parse_integer(*count)) return *count;
     lines_->fail_at(0, "nothing says which attributes are labels: ",
-                    xml.empty() ? "" : concat("there is no ", xml.string(), ", and "),
+                    xml.empty() ? "" : concat("there is no ", path_text(xml), ", and "),
                     count ? concat("the relation name has ", shown(*count), " after -C, not a count")
                           : "the relation name has no ': -C N'",
                     "; set ", option_key{"labels"}, " to a Mulan XML file, a count (-N for the last N) or names");
