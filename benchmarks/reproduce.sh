@@ -35,7 +35,8 @@ study() {
 sets='emotions cal500 yeast flags scene birds enron'
 study pcc-fs "$sets" --methods pcc-fs,homer,lp,rakel,rank-svm,bp-mll,cc,cce,llsf-dl \
   --measures hamming_loss,ranking_loss,one_error,coverage,average_precision "$@"
-study all-methods "$sets" --methods all --control kernel-chain "$@"
+study all-methods "$sets" --methods all --control auto \
+  --measures hamming_loss,ranking_loss,one_error,coverage,average_precision,accuracy,exact_match "$@"
 
 # The paper has other rivals on its two large sets.
 both=ml-cba-paper=ml-cba,ml-cba,br,ml-knn,bp-mll,clr,rakel,ecc,eps,ml-loc
