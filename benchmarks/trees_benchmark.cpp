@@ -79,6 +79,8 @@ timing on_spoiled_rows(const std::string& set) {
       result.figures[kind] = testing::spoiled_precision(automatic{}, data, given_folds(testing::real_folds(set)), kind);
     }
   });
+  result.figures["kernel-chain on noise"] =
+      testing::spoiled_precision(kernel_chain{}, data, given_folds(testing::real_folds(set)), "noise");
   return result;
 }
 

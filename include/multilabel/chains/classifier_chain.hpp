@@ -147,11 +147,11 @@ class classifier_chain {
       : classifier_chain(std::move(learner), Coupling{}, Order{}, std::move(options)) {}
 
   classifier_chain(Learner learner, Coupling coupling, classifier_chain_options options = {})
-    requires has_own_coupling
+    requires(!std::same_as<Coupling, detail::coupling_from_options>)
       : classifier_chain(std::move(learner), std::move(coupling), Order{}, std::move(options)) {}
 
   classifier_chain(Learner learner, Coupling coupling, Order order)
-    requires has_own_order
+    requires(!std::same_as<Order, detail::order_from_options>)
       : classifier_chain(std::move(learner), std::move(coupling), std::move(order), classifier_chain_options{}) {}
 
   classifier_chain(Learner learner, Coupling coupling, Order order, classifier_chain_options options)
