@@ -52,7 +52,7 @@ class text_set {
     const fs::path archive = folder / "cooking.stackexchange.tar.gz";
     for (const std::string part : {"train", "test"}) {
       const std::string to_file = " >" + shell_word(files_ / part);
-      if (const fs::path packed = folder / (name + "-" + part + ".csv.xz"); fs::exists(packed)) {
+      if (const fs::path packed = folder / detail::concat(name, '-', part, ".csv.xz"); fs::exists(packed)) {
         command_seconds("xz -dc" + shell_word(packed) + to_file);
         options_ = {.label_list = "tags", .label_separator = ";", .text = {"text"}};
       } else if (name == "cooking" && fs::exists(archive)) {

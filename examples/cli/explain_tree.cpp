@@ -23,9 +23,9 @@ std::vector<Index> labels_of_row(const label_tree_model& model, const feature_vi
 
 }  // namespace
 
-bool explain_tree(const any_model& erased, account& result) {
-  const auto* const model = erased.get_if<label_tree_model>();
-  if (model == nullptr) return false;
+bool explain_tree(const any_model& model, account& result) {
+  const auto* const tree = model.get_if<label_tree_model>();
+  if (tree == nullptr) return false;
   constexpr Index usual_terms = 5;
   const Index count = result.top.value_or(usual_terms);
   json all = json::array();
@@ -37,27 +37,27 @@ bool explain_tree(const any_model& erased, account& result) {
       largest.push_back({{"feature", name}, {"value", weight}});
       parts.push_back(name + " " + with_sign(weight));
     }
-    all.push_back({{"label", model->label_schema().name(label)}, {"largest", largest}});
-    rows.push_back({model->label_schema().name(label), join(parts)});
+    all.push_back({{"label", tree->label_schema().name(label)}, {"largest", largest}});
+    rows.push_back({tree->label_schema().name(label), join(parts)});
   };
   if (result.row) {
-    for (const Index j : labels_of_row(*model, *result.row, result))
-      add(j, model->contributions(*result.row, 0, j, count, result.run));
+    for (const Index j : labels_of_row(*tree, *result.row, result))
+      add(j, tree->contributions(*result.row, 0, j, count, result.run));
   } else {
-    const std::vector<std::vector<weighted_feature>> strongest = model->strongest_features(count);
+    const std::vector<std::vector<weighted_feature>> strongest = tree->strongest_features(count);
     for (Index j = 0; j < std::ssize(strongest); ++j) {
       if (result.is_about(j)) add(j, strongest[j]);
     }
   }
   std::vector<std::string> sizes;
-  for (const Index size : model->level_sizes()) sizes.push_back(concat(size));
+  for (const Index size : tree->level_sizes()) sizes.push_back(concat(size));
   result.text += concat("\nNodes on each level of the tree: ", join(sizes), ". Its own threshold is ",
-                        decimals(model->threshold(), 3), ".\n",
+                        decimals(tree->threshold(), 3), ".\n",
                         result.row ? "\nThe largest terms of a label's margin in its node: weight times feature\n"
                                    : "\nThe largest weights of each label in its node\n",
                         aligned(rows));
-  result.facts["level_sizes"] = model->level_sizes();
-  result.facts["own_threshold"] = model->threshold();
+  result.facts["level_sizes"] = tree->level_sizes();
+  result.facts["own_threshold"] = tree->threshold();
   result.facts[result.row ? "contributions" : "weights"] = std::move(all);
   return true;
 }

@@ -57,8 +57,8 @@ struct label_tree_options {
 
 namespace detail {
 
-MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& options, const feature_view& x,
-                                                  const label_view& y, const context& run);
+MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& options, const feature_view& all_x,
+                                                  const label_view& all_y, const context& caller);
 
 }  // namespace detail
 

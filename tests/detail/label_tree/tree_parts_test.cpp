@@ -20,9 +20,9 @@ using detail::float_cell;
 detail::linear_node<> random_node(Eigen::MatrixXd& dense, int width, detail::random_stream& random) {
   std::vector<detail::child_weight> weights;
   for (int child = 0; child < dense.cols(); ++child) {
-    for (const Index column : random_sample(dense.rows(), dense.rows() / 10, random)) {
-      weights.push_back({static_cast<int>(column), child, static_cast<float>(2 * random.uniform() - 1)});
-      dense(column, child) = weights.back().weight;
+    for (const Index feature : random_sample(dense.rows(), dense.rows() / 10, random)) {
+      weights.push_back({static_cast<int>(feature), child, static_cast<float>(2 * random.uniform() - 1)});
+      dense(feature, child) = weights.back().weight;
     }
   }
   return {std::vector<float>(dense.cols(), -0.5F), weights, dense.rows(), width};
@@ -37,9 +37,9 @@ TEST(LinearNode, KeepsItsWeightsToHalfAUnit) {
     node.for_each_weight([&](detail::child_weight each) { listed(each.column, each.child) = each.weight; });
     EXPECT_TRUE(near(listed, dense, width == 1 ? 0.5 / 127 : 0.51 / 32767));
     std::vector<float> scores;
-    for (int column = 0; column < columns; ++column) {
-      node.score(std::vector<float_cell>{{column, 2}}, scores);
-      for (int child = 0; child < children; ++child) ASSERT_NEAR(scores[child], 2 * listed(column, child) - 0.5, 1e-6);
+    for (int feature = 0; feature < columns; ++feature) {
+      node.score(std::vector<float_cell>{{feature, 2}}, scores);
+      for (int child = 0; child < children; ++child) ASSERT_NEAR(scores[child], 2 * listed(feature, child) - 0.5, 1e-6);
     }
   }
 }
@@ -87,6 +87,7 @@ TEST(NodeTree, SearchesAsScoringEveryPathWould) {
     std::vector<float> margins;
     tree.nodes[level][node].score(row, margins);
     std::vector<scored_label> scored;
+    scored.reserve(margins.size());
     for (const double margin : margins)
       scored.push_back({static_cast<int>(scored.size()), 1 / (1 + std::exp(-3 * margin - 1.5))});
     std::sort(scored.begin(), scored.end(), detail::ranks_before);

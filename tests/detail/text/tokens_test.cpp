@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include <multilabel/detail/base/text.hpp>
+#include <multilabel/detail/base/message.hpp>
 #include <multilabel/detail/text/term_table.hpp>
 #include <multilabel/detail/text/tokens.hpp>
 
@@ -42,7 +42,7 @@ TEST(Tokens, AreFoldedOneToOne) {
 TEST(Tokens, EndAtBrokenUtf8) {
   // A lone follower, a cut character, an overlong one, a surrogate, one past the last, and a zero.
   for (const std::string broken : {"\x80", "\xE4\xB8", "\xC1\x81", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xFF"}) {
-    EXPECT_EQ(tokens_of("x" + broken + "yé" + broken), "x|yé");
+    EXPECT_EQ(tokens_of(detail::concat("x", broken, "yé", broken)), "x|yé");
   }
   EXPECT_EQ(tokens_of(std::string_view("x\0y", 3)), "x|y");
 }

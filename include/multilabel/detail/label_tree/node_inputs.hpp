@@ -34,7 +34,8 @@ struct unit_rows {
       const double weight = y.weight(i);
       rows += weight;
       reader.stored(i).for_each([&](Index j, double value) {
-        if ((value -= common(j)) == 0) return;
+        value -= common(j);
+        if (value == 0) return;
         sums[j] = {sums[j][0] + weight, sums[j][1] + weight * value, sums[j][2] + weight * value * value};
         cells += weight;
       });

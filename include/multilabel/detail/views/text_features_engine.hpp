@@ -37,6 +37,7 @@ MULTILABEL_ENGINE feature_view append_text(const feature_view& x, std::vector<st
   }
   feature_data data = data_of(x);
   std::vector<column> columns;
+  columns.reserve(x.cols() + 1);
   for (Index j = 0; j < x.cols(); ++j) columns.push_back(x.schema().at(j));
   columns.push_back({.name = std::move(name), .kind = column_kind::text});
   data.schema = schema(std::move(columns));
