@@ -35,7 +35,7 @@ inline dataset mixed_rows(Index rows, std::uint64_t seed) {
   column town{"town"};
   for (int k = 0; k < 130; ++k) town.categories.push_back(std::to_string(k));
   const schema features(
-      {{"a */ b"}, {"/* \"c\" \\"}, {"@member\n#error"}, {"d?\?/", {"*/", "\t"}}, {"e", {"é", "f", "g"}}, town});
+      {{"a */ b"}, {R"(/* "c" \)"}, {"@member\n#error"}, {"d?\?/", {"*/", "\t"}}, {"e", {"é", "f", "g"}}, town});
   return {{std::move(x), features}, {y, {"one", "\"}; two", "*/ three\\", "f\r\nour", "fünf"}}};
 }
 

@@ -100,7 +100,7 @@ TEST(ExportedJson, GivesTheScoresToAnIndependentReader) {
     const json document(at);
     EXPECT_EQ(document["version"].number, 1);
     EXPECT_EQ(document["features"].items[2]["name"].text, "@member\n#error");
-    EXPECT_EQ(document["features"].items[1]["name"].text, "/* \"c\" \\");
+    EXPECT_EQ(document["features"].items[1]["name"].text, R"(/* "c" \)");
     EXPECT_EQ(document["features"].items[4]["categories"].items[0].text, "é");
     note_kinds(document["model"], kinds);
     Eigen::MatrixXd scores(x.rows(), document.size("labels"));

@@ -43,7 +43,9 @@ struct json {
 
   void read_text(const char*& at) {
     for (++at; *at != '"'; ++at) {
-      if (*at == '\\' && *++at == 'u') {
+      const bool is_escaped = *at == '\\';
+      if (is_escaped) ++at;
+      if (is_escaped && *at == 'u') {
         text += static_cast<char>(std::stoi(std::string(at + 1, 4), nullptr, 16));
         at += 4;
       } else {

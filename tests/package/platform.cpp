@@ -25,6 +25,7 @@
 #include <multilabel/chains/pcc_fs.hpp>
 #include <multilabel/compose/binary_relevance.hpp>
 #include <multilabel/deploy/row_predictor.hpp>
+#include <multilabel/detail/base/system_limits.hpp>
 #include <multilabel/io/model_file.hpp>
 #include <multilabel/label_sets/rakel.hpp>
 #include <multilabel/rules/ml_cba_model.hpp>
