@@ -153,9 +153,11 @@ TEST(Layout, NoHeaderIsNeededBeforeItsEnd) {
 TEST(Layout, EveryHeaderOutsideDetailIsPublicAndInTheManual) {
   const std::string manual = text_of(project() / "docs/headers.md");
   for (const auto& [header, text] : headers()) {
-    const bool has_public_names = text.find("\nnamespace multilabel {\n") != std::string::npos;
+    const bool has_public_names = text.find("\nnamespace multilabel {") != std::string::npos;
     if (header.starts_with("detail/")) {
-      EXPECT_TRUE(!has_public_names || header.ends_with("_engine.hpp")) << header << " declares public names";
+      // An engine defines members of public classes, and model_parts.hpp only mentions three.
+      const bool may_name_them = header.ends_with("_engine.hpp") || header == "detail/models/model_parts.hpp";
+      EXPECT_TRUE(!has_public_names || may_name_them) << header << " declares public names";
     } else {
       EXPECT_TRUE(has_public_names || is_forwarding(text) || header == "multilabel.hpp") << header << " is internal";
       EXPECT_NE(manual.find('`' + header + '`'), std::string::npos) << header << " is not in docs/headers.md";

@@ -69,7 +69,8 @@ class warning {
   std::string topic_;
 };
 
-/// How to run, as opposed to what to learn: no field changes a result, except that `instructions` moves its rounding.
+/// How to run, as opposed to what to learn: no field changes a result, except that `instructions` moves its rounding,
+/// and that `automatic` chooses its members to fit the budget.
 /// The callbacks may be called from any worker, but within one call of the library never concurrently.
 struct context {
   /// The most threads to use, nested work included; 0 means every core that the process may use.

@@ -113,10 +113,10 @@ class row_matcher {
       table_->fail("the row is ", shown(table_->cell(*key_)), ", but the true rows count from 0 to ",
                    rows_of_file() - 1);
     }
-    const std::vector<Index>& left_out = truth_->rows_left_out();
-    const auto next = std::lower_bound(left_out.begin(), left_out.end(), *number);
-    if (next != left_out.end() && *next == *number) return std::nullopt;
-    return *number - (next - left_out.begin());
+    const std::vector<Index>& omitted = truth_->rows_left_out();
+    const auto next = std::lower_bound(omitted.begin(), omitted.end(), *number);
+    if (next != omitted.end() && *next == *number) return std::nullopt;
+    return *number - (next - omitted.begin());
   }
 
   const result_table<>* table_;
