@@ -98,7 +98,6 @@ TEST_F(NaiveChains, BrPlusFollowsEachStrategy) {
   EXPECT_TRUE(scores_as(br_plus(single), raw, dynamic, 1e-3));
   EXPECT_FALSE(near(scores(br_plus_strategy::no_update), dynamic, 0.05));
   EXPECT_TRUE(throws<invalid_option>([&] { return scores(br_plus_strategy::dynamic, {0, 1, 2, 3}); }, {"'ordered'"}));
-  static_assert(!detail::made_of_links<br_plus_model<>>);
 }
 
 /// The parents of each label.

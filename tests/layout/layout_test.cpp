@@ -153,7 +153,8 @@ TEST(Layout, NoHeaderIsNeededBeforeItsEnd) {
 TEST(Layout, EveryHeaderOutsideDetailIsPublicAndInTheManual) {
   const std::string manual = text_of(project() / "docs/headers.md");
   for (const auto& [header, text] : headers()) {
-    const bool has_public_names = text.find("\nnamespace multilabel {") != std::string::npos;
+    const bool has_public_names = text.find("\nnamespace multilabel {\n") != std::string::npos ||
+                                  text.find("\nnamespace multilabel { ") != std::string::npos;
     if (header.starts_with("detail/")) {
       // An engine defines members of public classes, and model_parts.hpp only mentions three.
       const bool may_name_them = header.ends_with("_engine.hpp") || header == "detail/models/model_parts.hpp";
