@@ -5,7 +5,7 @@
 
 #include <multilabel/detail/base/random.hpp>
 #include <multilabel/validation/diagnosis.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 
 #include "support/peak_memory.hpp"
 #include "support/side_by_side.hpp"

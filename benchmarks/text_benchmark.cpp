@@ -77,7 +77,7 @@ class text_set {
                                         (has_many_labels_ ? " -loss hs -lr 1" : " -loss ova -lr 0.5"));
     const auto model = load<label_tree_model>(files_ / "ours");
     const dataset test = read_test_set(files_ / "test", model.feature_schema(), model.label_schema(), options_);
-    const figures found = assess_model(model, test, one_thread, {.keeps_rows = false}).mean();
+    const figures found = assess_model(model, test, one_thread, {.keep_rows = false}).mean();
     return {.ours = ours,
             .peer = peer,
             .figures = {{"P@1", 100 * found[score_measure::precision_at_1]},

@@ -67,7 +67,7 @@ struct evaluate_call {
     assessment_options options = judging.options();
     const described_model saved = read_described(model_file, out.run());
     if (saved.origin) options.training = saved.origin->training;
-    const context reading = beside(out.run(), memory_of(saved.model), "the model");
+    const context reading = with_memory_held(out.run(), memory_of(saved.model), "the model");
     const any_model model = thresholds.applied_to(saved.model, reading);
     const dataset rows = data.read_test(file, saved, reading);
     const json facts{{"method", method_of(saved)},

@@ -70,7 +70,7 @@ struct explain_call {
     }
     check_one_standard_input({model_file, file});
     const any_model model = read_model(model_file, out.run());
-    const context running = beside(out.run(), memory_of(model), "the model");
+    const context running = with_memory_held(out.run(), memory_of(model), "the model");
     std::optional<std::string> id;
     account result{.row = row ? std::optional(read_row(model, id, running)) : std::nullopt, .run = running};
     const schema& labels = model.label_schema();

@@ -17,7 +17,7 @@ struct export_call {
   std::string model_file;
   std::string form;
   std::string file;
-  c_options options;
+  export_c_options options;
 
   void run(console& out) const {
     if (form != "c" && form != "json") throw invalid_option(concat("--to is ", shown(form), "; use c or json"));

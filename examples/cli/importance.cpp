@@ -36,7 +36,7 @@ struct importance_call {
     options.rows = rows.value_or(options.rows);
     const described_model saved = read_described(model_file, out.run());
     options.label = chosen_label(label, saved.model.label_schema());
-    const context reading = beside(out.run(), memory_of(saved.model), "the model");
+    const context reading = with_memory_held(out.run(), memory_of(saved.model), "the model");
     const dataset test = data.read_test(file, saved, reading);
     show(permutation_importance(saved.model, test, options, beside(test, reading)), options, out);
   }

@@ -280,9 +280,11 @@ bool holds_model(const std::string& path) {
   return path == "-" ? std::cin.peek() == first_byte : is_model_file(path);
 }
 
-context beside(const dataset& data, const context& run) { return beside(run, memory_of(data), "the data"); }
+context beside(const dataset& data, const context& run) { return with_memory_held(run, memory_of(data), "the data"); }
 
-context beside(const folds& splits, const context& run) { return beside(run, memory_of(splits), "the folds"); }
+context beside(const folds& splits, const context& run) {
+  return with_memory_held(run, memory_of(splits), "the folds");
+}
 
 void check_one_standard_input(const std::vector<std::string>& paths) {
   if (std::count(paths.begin(), paths.end(), "-") > 1) {

@@ -175,7 +175,7 @@ struct predict_call {
     check_one_standard_input({model_file, file, thresholds.file()});
     check_output(output_path, data.inputs({file}, {model_file, thresholds.file()}));
     const any_model saved = read_model(model_file, out.run());
-    const context reading = beside(out.run(), memory_of(saved), "the model");
+    const context reading = with_memory_held(out.run(), memory_of(saved), "the model");
     const any_model model = thresholds.applied_to(saved, reading);
     output target(output_path, out);
     prediction_writer writer(target, model.label_schema(), chosen_layout, out.wants_json());
@@ -187,7 +187,7 @@ struct predict_call {
                         std::vector<std::string> names;
                         for (const kept_column& each : reader.kept()) names.push_back(each.name);
                         rows.start(reader.id_name(), names);
-                        context predicting = beside(reading, memory_of(batch), "a batch of rows");
+                        context predicting = with_memory_held(reading, memory_of(batch), "a batch of rows");
                         predicting.on_progress = nullptr;  // the bar follows the reading
                         rows.write(batch, reader, predicting);
                         return true;

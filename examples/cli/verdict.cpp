@@ -117,7 +117,7 @@ void write_predictions(const verdict& found, const std::string& path, console& o
   writer.start({ids.empty() ? "row" : found.tested.id_name(), "fold"}, !ids.empty());
   for (const scored_row& row : found.result.rows()) {
     writer.start_row();
-    ids.empty() ? writer.lead_with(place_in_file(found.tested, row.row)) : writer.lead_with(ids[row.row]);
+    ids.empty() ? writer.lead_with(found.tested.place_in_file(row.row)) : writer.lead_with(ids[row.row]);
     writer.lead_with(row.fold);
     std::vector<scored_label> best;
     for (std::size_t k = 0; !is_wide && k < row.labels.size(); ++k) best.push_back({row.labels[k], row.scores[k]});
@@ -245,7 +245,7 @@ void verdict_flags::check_outputs(const std::vector<std::string>& inputs) const 
 assessment_options verdict_flags::options() const {
   return {.conventions = conventions_.options(),
           .top_scores = top_scores_,
-          .keeps_rows = wants_labels_ || !report_file_.empty() || !predictions_file_.empty()};
+          .keep_rows = wants_labels_ || !report_file_.empty() || !predictions_file_.empty()};
 }
 
 void verdict_flags::show(const verdict& found, console& out) const {

@@ -191,7 +191,7 @@ void add_errors(page& out, const verdict& found) {
   out.section("The rows most surely wrong", "Worst rows");
   table rows{{data.ids().empty() ? "Row" : data.id_name(), "Score", "Label", "Fault", "All true labels"}};
   for (const wrong_cell& each : surest_errors(found.result, most_findings)) {
-    rows.push_back({data.ids().empty() ? concat(place_in_file(data, each.row)) : data.ids()[each.row],
+    rows.push_back({data.ids().empty() ? concat(data.place_in_file(each.row)) : data.ids()[each.row],
                     decimals(each.score, 4), found.label_name(each.label),
                     each.is_true ? "true, but missed" : "predicted, but not true",
                     listed_names(found, found.result.truth().relevant(each.row))});

@@ -65,7 +65,7 @@
 #include <multilabel/validation/cross_validate.hpp>
 #include <multilabel/validation/diagnosis.hpp>
 #include <multilabel/validation/importance.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 #include <multilabel/validation/read_folds.hpp>
 #include <multilabel/validation/stratified_folds.hpp>
 #include <multilabel/validation/synthetic.hpp>

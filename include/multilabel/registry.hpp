@@ -44,7 +44,7 @@
 #include <multilabel/rules/rule_ensemble.hpp>
 #include <multilabel/trees/boosted_trees.hpp>
 #include <multilabel/trees/forest.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 
 namespace multilabel {
 

@@ -10,7 +10,7 @@
 #include <multilabel/compose/decision.hpp>
 #include <multilabel/compose/thresholds.hpp>
 #include <multilabel/detail/base/indices.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 
 #include "support/echo.hpp"
 #include "support/expect.hpp"
@@ -102,7 +102,8 @@ TEST(thresholded_model, changes_the_labels_that_have_a_threshold) {
   EXPECT_EQ(changed.labels, (Eigen::MatrixXi{{1, 0, 1}}));
   EXPECT_EQ(changed.scores, x);
   EXPECT_EQ(thresholded_model(model, 0.7).predict(x).labels, (Eigen::MatrixXi{{0, 1, 0}}));
-  EXPECT_TRUE(throws<invalid_option>([&] { return thresholded_model(model, label_cuts(2)); }, {"2 thresholds for 3"}));
+  EXPECT_TRUE(
+      throws<invalid_option>([&] { return thresholded_model(model, label_thresholds(2)); }, {"2 thresholds for 3"}));
 }
 
 TEST(read_thresholds, names_the_place_and_the_cause_of_a_fault) {

@@ -14,10 +14,10 @@ namespace multilabel::testing::shared_budget {
 
 TEST(Beside, LeavesTheRestOfTheBudget) {
   const context run{.memory_budget = 1'000'000};
-  const context held = beside(run, 990'000, "the cache");
+  const context held = with_memory_held(run, 990'000, "the cache");
   EXPECT_EQ(memory_left(run), 1'000'000U);
   EXPECT_EQ(memory_left(held), 10'000U);
-  EXPECT_EQ(memory_left(beside(held, 20'000, "more")), 0U);
+  EXPECT_EQ(memory_left(with_memory_held(held, 20'000, "more")), 0U);
   EXPECT_EQ(random_folds(5000, {}, run).size(), 10);
   EXPECT_TRUE(throws<budget_exceeded>([&] { return random_folds(5000, {}, held); }, {"0.99 MB for the cache"}));
 }
@@ -41,7 +41,7 @@ TEST(RunJobs, GiveALargerShareToAJobThatIsRefused) {
   };
   run_jobs(4, needs_all, run);
   EXPECT_EQ(shares, std::vector<std::size_t>(4, 4000));
-  EXPECT_THROW(run_jobs(4, needs_all, beside(run, 1, "a byte")), budget_exceeded);
+  EXPECT_THROW(run_jobs(4, needs_all, with_memory_held(run, 1, "a byte")), budget_exceeded);
 }
 
 TEST(ForEachNonzero, VisitsDenseAndSparseRowsAlike) {

@@ -54,7 +54,7 @@ TEST(assess_predictions, lets_only_folds_and_rankings_leave_rows_out) {
 TEST(assess_predictions, numbers_the_rows_as_the_file_does) {
   std::istringstream truth("x,a\n1,1\n2,?\n3,0\n");
   const dataset data = read_dataset(truth, {.labels = "a", .drop_unknown = true});
-  EXPECT_EQ(place_in_file(data, 1), 2);
+  EXPECT_EQ(data.place_in_file(1), 2);
   for (const char* const text : {"a\n0.9\n0.9\n0.1\n", "row,a\n2,0.1\n0,0.9\n"}) {
     std::istringstream file(text);
     EXPECT_EQ(assess_predictions(file, data).mean()[measure::hamming_loss], 0) << text;

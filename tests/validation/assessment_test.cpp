@@ -12,7 +12,7 @@
 #include <multilabel/validation/cross_validate.hpp>
 #include <multilabel/validation/diagnosis.hpp>
 #include <multilabel/validation/importance.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 
 #include "support/echo.hpp"
 #include "support/expect.hpp"
@@ -118,8 +118,8 @@ TEST(diagnosis, lists_the_labels_worst_first) {
       near(figures_of(labels[0]), Eigen::MatrixXd{{1, 3, 1, 1, 1.0 / 3, 0.5, 5.0 / 9, 13.0 / 18, 1.7625 / 6}}, 1e-12));
   EXPECT_TRUE(near(figures_of(labels[1]), Eigen::MatrixXd{{0, 2, 4, 0.5, 1, 2.0 / 3, 1, 1, 0.95 / 6}}, 1e-12));
   EXPECT_TRUE(near(figures_of(labels[2]), Eigen::MatrixXd{{2, 0, 0, nan, nan, nan, nan, nan, 0}}));
-  const assessment without = assess_model(echo_scores{3}, six_rows(), {}, {.keeps_rows = false});
-  EXPECT_TRUE(throws<invalid_input>([&] { return per_label(without); }, {"keeps_rows"}));
+  const assessment without = assess_model(echo_scores{3}, six_rows(), {}, {.keep_rows = false});
+  EXPECT_TRUE(throws<invalid_input>([&] { return per_label(without); }, {"keep_rows"}));
 }
 
 TEST(diagnosis, has_curves_confusions_and_the_surest_errors) {

@@ -17,7 +17,7 @@ std::vector<named_text> folds_files(const study_data& set) {
   std::string header = has_ids ? "row," + csv_cell(data.id_name()) : "row";
   std::vector<std::string> lines(data.rows());
   for (Index i = 0; i < data.rows(); ++i) {
-    lines[i] = concat(place_in_file(data, i), has_ids ? ',' + csv_cell(data.ids()[i]) : "");
+    lines[i] = concat(data.place_in_file(i), has_ids ? ',' + csv_cell(data.ids()[i]) : "");
   }
   std::vector<std::string> numbers(data.rows());
   bool numbers_suffice = data.rows_left_out().empty();

@@ -125,7 +125,7 @@ context beside_results(const study_data& set, std::size_t methods, const context
     fail<budget_exceeded>(set.name, ": the table of results needs about ", rounded(static_cast<double>(bytes) / 1e6),
                           " MB, more than the data leave of the memory budget; use fewer repeats, or raise the budget");
   }
-  return beside(held, bytes, "the table of results");
+  return with_memory_held(held, bytes, "the table of results");
 }
 
 std::string spelled_out(const std::vector<option_info>& options, const method_settings& settings) {

@@ -41,7 +41,7 @@ class held_model final : public erased_model {
   [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const signature& columns,
                                           const context& run) const override {
     const feature_view rows = conform(x, columns.features, run);
-    if constexpr (ranks_labels<Model>) {
+    if constexpr (top_k_model<Model>) {
       return model_.predict_top(rows, k, run);
     } else {
       return rank_in_batches(

@@ -54,7 +54,7 @@ class option_search_model : public detail::model_base {
   }
 
   [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const context& run = {}) const
-    requires ranks_labels<Model>
+    requires top_k_model<Model>
   {
     return base_.predict_top(detail::conform(x, feature_schema(), run), k, run);
   }

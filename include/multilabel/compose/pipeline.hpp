@@ -49,7 +49,7 @@ class pipeline_model : public detail::model_base {
   }
 
   [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k, const context& run = {}) const
-    requires ranks_labels<Model>
+    requires top_k_model<Model>
   {
     return rest_.predict_top(detail::checked_transform(first_, detail::conform(x, feature_schema(), run), run), k, run);
   }

@@ -12,14 +12,14 @@
 namespace multilabel {
 
 /// For each label the least score at which it is predicted, or nothing to leave that to the model.
-using label_cuts = std::vector<std::optional<double>>;
+using label_thresholds = std::vector<std::optional<double>>;
 
 /// A fitted model under other thresholds, with its scores unchanged. It is not saved: `decided` makes one that is.
 template <multilabel_model Model>
   requires detail::has_schemas<Model>
 class thresholded_model : public detail::model_base {
  public:
-  thresholded_model(Model model, label_cuts thresholds)
+  thresholded_model(Model model, label_thresholds thresholds)
       : model_base({model.feature_schema(), model.label_schema()}),
         base_(std::move(model)),
         thresholds_(std::move(thresholds)) {
@@ -33,7 +33,7 @@ class thresholded_model : public detail::model_base {
 
   /// One threshold for all labels.
   thresholded_model(const Model& model, double threshold)
-      : thresholded_model(model, label_cuts(model.label_schema().size(), threshold)) {}
+      : thresholded_model(model, label_thresholds(model.label_schema().size(), threshold)) {}
 
   [[nodiscard]] prediction predict(const feature_view& x, const context& run = {}) const {
     prediction result = detail::checked_prediction(base_, x, label_count(), run);
@@ -46,19 +46,20 @@ class thresholded_model : public detail::model_base {
 
  private:
   Model base_;
-  label_cuts thresholds_;
+  label_thresholds thresholds_;
 };
 
 namespace detail {
 
-MULTILABEL_ENGINE label_cuts read_threshold_file(const byte_source& source, const schema& labels, const context& run);
+MULTILABEL_ENGINE label_thresholds read_threshold_file(const byte_source& source, const schema& labels,
+                                                       const context& run);
 
 }  // namespace detail
 
 /// The thresholds of some of `labels`, from a path or a stream with the CSV columns `label` and `threshold`. The word
 /// `never` is a threshold that no score reaches. Throws `file_error` for any other content, and for an unknown label.
 template <detail::readable Source>
-label_cuts read_thresholds(Source&& source, const schema& labels, const context& run = {}) {
+label_thresholds read_thresholds(Source&& source, const schema& labels, const context& run = {}) {
   return detail::read_threshold_file(detail::byte_source(source), labels, run);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -69,6 +70,13 @@ class dataset {
   /// The data rows of the file that were left out, as empty or by `drop_unknown`: their places among all its data rows,
   /// in increasing order. A selection of rows has none.
   [[nodiscard]] const std::vector<Index>& rows_left_out() const { return rest_->left_out; }
+
+  /// The place of row `i` among the data rows of the file, which count those that were left out.
+  [[nodiscard]] Index place_in_file(Index i) const {
+    const std::vector<Index>& left_out = rows_left_out();
+    const auto comes_before = [&](const Index& place) { return place - (&place - left_out.data()) <= i; };
+    return i + (std::partition_point(left_out.begin(), left_out.end(), comes_before) - left_out.begin());
+  }
 
   /// Whether some row has a weight other than 1.
   [[nodiscard]] bool has_weights() const { return !rest_->labels.weights().empty(); }

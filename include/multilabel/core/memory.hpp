@@ -40,7 +40,7 @@ std::size_t memory_of(const Model& model) {
 
 /// The context for work beside `bytes` that the caller holds: the memory budget is for both together.
 /// A refusal may name them by `use`, such as "the data", which must outlive the context and its copies.
-[[nodiscard]] inline context beside(const context& run, std::size_t bytes, const char* use) {
+[[nodiscard]] inline context with_memory_held(const context& run, std::size_t bytes, const char* use) {
   return detail::holding(run, static_cast<double>(bytes), use);
 }
 

@@ -54,7 +54,7 @@ class ranked_labels {
 
 /// A model that finds its best labels without scoring all of them.
 template <class Model>
-concept ranks_labels = requires(const Model& model, const feature_view& x, Index k, const context& run) {
+concept top_k_model = requires(const Model& model, const feature_view& x, Index k, const context& run) {
   { model.predict_top(x, k, run) } -> std::same_as<ranked_labels>;
 };
 
@@ -64,7 +64,7 @@ bool ranks_natively([[maybe_unused]] const Model& model) {
   if constexpr (requires { model.ranks_natively(); }) {
     return model.ranks_natively();
   } else {
-    return ranks_labels<Model>;
+    return top_k_model<Model>;
   }
 }
 
@@ -96,7 +96,7 @@ ranked_labels top_labels(const prediction& all, Index k) {
 /// and labels are never held at once.
 template <multilabel_model Model>
 ranked_labels predict_top(const Model& model, const feature_view& x, Index k, const context& run = {}) {
-  if constexpr (ranks_labels<Model>) {
+  if constexpr (top_k_model<Model>) {
     return model.predict_top(x, k, run);
   } else {
     Index labels = 0;

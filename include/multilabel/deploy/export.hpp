@@ -12,14 +12,15 @@
 namespace multilabel {
 
 /// Options of `export_c`.
-struct c_options {
+struct export_c_options {
   /// What every name in the file starts with: a letter, then letters, digits and underscores.
   std::string name = "model";
 };
 
 namespace detail {
 
-MULTILABEL_ENGINE std::string c_source_of(const model_ref& model, const signature& columns, const c_options& options);
+MULTILABEL_ENGINE std::string c_source_of(const model_ref& model, const signature& columns,
+                                          const export_c_options& options);
 MULTILABEL_ENGINE std::string json_of(const model_ref& model, const signature& columns);
 
 }  // namespace detail
@@ -28,7 +29,7 @@ MULTILABEL_ENGINE std::string json_of(const model_ref& model, const signature& c
 /// nothing, and includes only <math.h>. Throws `invalid_option` for a name that C does not allow.
 template <multilabel_model Model>
   requires detail::has_schemas<Model>
-[[nodiscard]] std::string export_c(const Model& model, const c_options& options = {}) {
+[[nodiscard]] std::string export_c(const Model& model, const export_c_options& options = {}) {
   return detail::c_source_of(detail::model_ref::of(model), {model.feature_schema(), model.label_schema()}, options);
 }
 

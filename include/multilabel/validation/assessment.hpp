@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -26,7 +25,7 @@ struct assessment_options {
   /// of them, but 100 if there are more than 1,000 labels and 4 million cells.
   std::optional<int> top_scores = {};
   /// Whether the result has `rows()`, which a `diagnosis` needs. They take 12 bytes a score.
-  bool keeps_rows = true;
+  bool keep_rows = true;
   /// Where a model or predictions are given: the labels' frequencies in training, for the baseline and `psp_at_5`.
   /// Without them, those of the measured rows stand in, which flatters the baseline a little.
   std::optional<label_frequencies> training = {};
@@ -85,7 +84,7 @@ class assessment {
   /// probability 0, and log loss is undefined.
   [[nodiscard]] bool has_all_scores() const { return data_->has_all_scores; }
 
-  /// The prediction of each tested row, by row and then by fold; none unless `keeps_rows` was set.
+  /// The prediction of each tested row, by row and then by fold; none unless `keep_rows` was set.
   [[nodiscard]] const std::vector<scored_row>& rows() const { return data_->rows; }
   /// The true labels of all rows. After the model's own come those that it does not have.
   [[nodiscard]] const label_view& truth() const { return data_->truth; }
@@ -97,13 +96,6 @@ class assessment {
 
   std::shared_ptr<const detail::assessed> data_;
 };
-
-/// The place of row `i` of `data` among the data rows of its file, which count those that reading left out.
-inline Index place_in_file(const dataset& data, Index i) {
-  const std::vector<Index>& left_out = data.rows_left_out();
-  const auto comes_before = [&](const Index& place) { return place - (&place - left_out.data()) <= i; };
-  return i + (std::partition_point(left_out.begin(), left_out.end(), comes_before) - left_out.begin());
-}
 
 namespace detail {
 

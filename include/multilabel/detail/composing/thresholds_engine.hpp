@@ -8,7 +8,8 @@
 
 namespace multilabel::detail {
 
-MULTILABEL_ENGINE label_cuts read_threshold_file(const byte_source& source, const schema& labels, const context& run) {
+MULTILABEL_ENGINE label_thresholds read_threshold_file(const byte_source& source, const schema& labels,
+                                                       const context& run) {
   result_table<> table(source, {}, false, run);
   const std::optional<Index> label = table.column("label");
   const std::optional<Index> threshold = table.column("threshold");
@@ -17,7 +18,7 @@ MULTILABEL_ENGINE label_cuts read_threshold_file(const byte_source& source, cons
                           shown_list(table.head().names));
   }
   const name_index names(labels.names());
-  label_cuts cuts(labels.size());
+  label_thresholds cuts(labels.size());
   while (table.next()) {
     const int j = find_written(names, table.cell(*label));
     if (j == name_index::absent) {

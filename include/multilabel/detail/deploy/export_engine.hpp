@@ -10,7 +10,8 @@
 
 namespace multilabel::detail {
 
-MULTILABEL_ENGINE std::string c_source_of(const model_ref& model, const signature& columns, const c_options& options) {
+MULTILABEL_ENGINE std::string c_source_of(const model_ref& model, const signature& columns,
+                                          const export_c_options& options) {
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
   const std::string& name = options.name;
   if (name.find_first_of(letters) != 0 || name.find_first_not_of(concat(letters, "0123456789_")) != std::string::npos) {

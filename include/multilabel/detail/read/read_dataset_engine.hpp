@@ -19,7 +19,7 @@ class table_batches final : public row_batches {
       : options_(request.options), run_(run) {
     if (!options_.label_file.empty() && request.is_labelled()) read_label_file(request);
     table_.emplace(open_input(source), std::move(request),
-                   labels_ ? beside(run, memory_of(*labels_), "the labels") : run);
+                   labels_ ? with_memory_held(run, memory_of(*labels_), "the labels") : run);
   }
 
   dataset read(Index most_rows, std::size_t most_bytes) override {

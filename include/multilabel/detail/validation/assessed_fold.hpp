@@ -9,7 +9,7 @@
 #include <multilabel/detail/measures/row_tally.hpp>
 #include <multilabel/detail/validation/batched_scores.hpp>
 #include <multilabel/metrics/score_measure.hpp>
-#include <multilabel/validation/prior.hpp>
+#include <multilabel/validation/label_prior.hpp>
 #include <multilabel/validation/validation_report.hpp>
 
 /// One fold of an assessment.
@@ -87,12 +87,12 @@ class fold_assessor {
   }
 
   /// With the baseline. Unless the rows are kept, they are freed before its own are made.
-  [[nodiscard]] assessed_fold assessed(row_feed feed, bool keeps_rows) const {
+  [[nodiscard]] assessed_fold assessed(row_feed feed, bool keep_rows) const {
     assessed_fold fold = measured(feed);
     std::vector<Index> tested;
     tested.reserve(fold.rows.size());
     for (const scored_row& row : fold.rows) tested.push_back(row.row);
-    if (!keeps_rows) fold.rows = std::vector<scored_row>();
+    if (!keep_rows) fold.rows = std::vector<scored_row>();
     fold.baseline = baseline(tested, fold.has_all_scores);
     return fold;
   }

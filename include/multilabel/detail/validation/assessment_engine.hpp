@@ -89,7 +89,7 @@ MULTILABEL_ENGINE assessed_fold assess_fitted(const scorer& model, const label_f
   const context predicting = reserve_kept(run, test.rows(), top, test.labels());
   assessed_fold fold = assessor.assessed(
       [&](row_visitor visit) { seconds = predict_rows(model, test.features(), top, predicting, visit); },
-      options.keeps_rows);
+      options.keep_rows);
   fold.predict_seconds = seconds;
   return fold;
 }
@@ -108,7 +108,7 @@ MULTILABEL_ENGINE assessed_fold fit_and_assess(scorer_fitter fit, const dataset&
 /// The context beside the `rows` that the result will keep.
 MULTILABEL_ENGINE context beside_result(const context& run, Index rows, Index top, const label_view& y,
                                         const assessment_options& options) {
-  return options.keeps_rows ? reserve_kept(run, rows, top, y) : run;
+  return options.keep_rows ? reserve_kept(run, rows, top, y) : run;
 }
 
 MULTILABEL_ENGINE assessment assess_on_folds(scorer_fitter fit, const dataset& data, const folds& splits,
@@ -165,7 +165,7 @@ MULTILABEL_ENGINE assessment assess_feed(function_ref<void(function_ref<void(con
   const Index top = kept_scores(options, truth.rows(), truth.cols());
   static_cast<void>(reserve_kept(beside_result(run, truth.rows(), top, truth, options), truth.rows(), top, truth));
   const fold_assessor<> assessor(truth, training, scored_labels, top, options.conventions);
-  assessed all = one_fold(assessor.assessed(feed, options.keeps_rows), truth, scored_labels, top);
+  assessed all = one_fold(assessor.assessed(feed, options.keep_rows), truth, scored_labels, top);
   all.knows_training = options.training.has_value();
   if (!all.knows_training && !all.has_all_scores) all.unseen_share = undefined;
   return access::make<assessment>(std::move(all));

@@ -20,7 +20,7 @@ namespace multilabel::detail {
 MULTILABEL_ENGINE void for_each_measured(const assessment& result,
                                          function_ref<void(const scored_row&, double)> visit) {
   if (result.rows().empty() && result.truth().rows() > 0) {
-    fail<invalid_input>("the assessment has not kept its rows; set keeps_rows in its options");
+    fail<invalid_input>("the assessment has not kept its rows; set keep_rows in its options");
   }
   for (const scored_row& row : result.rows()) {
     if (is_measured(result.truth(), row.row)) visit(row, result.truth().weight(row.row));

@@ -93,7 +93,7 @@ class row_matcher {
   [[nodiscard]] Index rows_of_file() const { return truth_->rows() + std::ssize(truth_->rows_left_out()); }
 
   [[nodiscard]] std::string name_of(Index row) const {
-    return by_id_ ? shown(truth_->ids()[row]) : concat(place_in_file(*truth_, row));
+    return by_id_ ? shown(truth_->ids()[row]) : concat(truth_->place_in_file(row));
   }
 
   std::optional<Index> row_by_id() {

@@ -27,7 +27,7 @@ template <class Pointer>
 scorer scorer_of(Pointer model, Index labels) {
   scorer made{.labels = labels, .bytes = footprint(*model)};
   made.predict = [=](const feature_view& x, const context& run) { return checked_prediction(*model, x, labels, run); };
-  if constexpr (ranks_labels<std::remove_cvref_t<decltype(*model)>>) {
+  if constexpr (top_k_model<std::remove_cvref_t<decltype(*model)>>) {
     const auto top = [=](const feature_view& x, Index k, const context& run) { return model->predict_top(x, k, run); };
     if (ranks_natively(*model)) made.predict_top = top;
   }
