@@ -95,6 +95,9 @@ END
   cp old.csv before
   call=(compare rare.csv --labels -3 --methods br --fold-dir folds --measures macro_f1 --results old.csv --format json)
   refuses 1 "other conventions" "${call[@]}" --absent-labels leave-out
+  sed 's/,1\.0\.0,/,2.0.0,/' before >old.csv
+  refuses 1 "another major release" "${call[@]}"
+  cp before old.csv
   run "${call[@]}"
   has err "release 1.0 began this file"
   near "$(json measures macro_f1 figures rare br)" 0.6666666667

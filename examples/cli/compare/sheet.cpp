@@ -50,6 +50,12 @@ std::string without_defaults(std::string_view settings) {
   return rest;
 }
 
+/// The part of a `field` of `column` in which rows must agree.
+std::string essence(std::string_view column, std::string_view field) {
+  if (column == "settings") return without_defaults(field);
+  return std::string(column == "release" ? take_until(field, '.') : field);
+}
+
 }  // namespace
 
 std::string column_name(std::string_view text) {
@@ -118,7 +124,7 @@ void check_unmixed(const sheet& results) {
   constexpr std::array rules{rule{"data_id", "dataset", "other data"}, rule{"folds_id", "dataset", "other folds"},
                              rule{"settings", "method", "other options"},
                              rule{"conventions", "", "other conventions of the measures"},
-                             rule{"release", "", "another release"}};
+                             rule{"release", "", "another major release"}};
   for (const rule& each : rules) {
     std::map<std::string_view, const sheet::row*> firsts;
     for (const sheet::row& row : results.rows) {
@@ -127,7 +133,7 @@ void check_unmixed(const sheet& results) {
       const std::string_view subject = each.within.empty() ? "" : results.field(row, each.within);
       const sheet::row& first = *firsts.try_emplace(subject, &row).first->second;
       const std::string_view earlier = results.field(first, each.column);
-      if (earlier == own || (each.column == "settings" && without_defaults(earlier) == without_defaults(own))) continue;
+      if (earlier == own || essence(each.column, earlier) == essence(each.column, own)) continue;
       fail<file_error>(results.place(first), ": ", subject.empty() ? "the row" : shown(subject), " was run with ",
                        each.difference, " (", earlier, ") than ",
                        row.line > 0 ? concat("in ", results.place(row)) : "now", " (", own,

@@ -41,7 +41,7 @@ std::string as_field(std::string_view text);
 sheet read_sheet(const std::string& path, const context& run);
 
 /// Throws if two rows disagree on the data or the folds of a data set, the settings of a method, the conventions of the
-/// measures or the release. A row that does not say, as another tool's does not, agrees with any.
+/// measures or the major release. A row that does not say, as another tool's does not, agrees with any.
 void check_unmixed(const sheet& results);
 
 }  // namespace multilabel::cli::comparison

@@ -7,6 +7,6 @@
 namespace multilabel {
 
 /// The release, as MAJOR.MINOR.PATCH. The build reads it from this line.
-inline constexpr std::string_view version = "1.0.0";
+inline constexpr std::string_view version = "1.1.0";
 
 }  // namespace multilabel
