@@ -30,9 +30,10 @@ class prediction_file {
   assessment assess(const context& run, const assessment_options& options) {
     const std::optional<Index> label = free_column("label");
     const std::optional<Index> score = free_column("score");
-    const std::optional<Index> list = free_column("labels");
-    if (!list && !(label && score)) return assess_wide(run, options);
-    const std::vector<scored_row> rows = label && score ? read_ranked(*label, *score, run) : read_lists(*list, run);
+    const bool is_ranked = label && score;
+    const std::optional<Index> names = is_ranked ? label : free_column("labels");
+    if (!names || yields_to_label_columns(*names)) return assess_wide(run, options);
+    const std::vector<scored_row> rows = is_ranked ? read_ranked(*names, *score, run) : read_lists(*names, run);
     review_new_labels();
     const auto feed = [&](row_visitor visit) {
       for (const scored_row& row : rows) visit(row);
@@ -51,9 +52,25 @@ class prediction_file {
     return std::any_of(names.begin(), names.end(), [](const std::string& name) { return is_spelled_number(name); });
   }
 
+  /// The column of that name, unless a true label has the name too.
   [[nodiscard]] std::optional<Index> free_column(std::string_view name) const {
     const std::optional<Index> found = table_.column(name);
     return found && labels_.find(table_.head().names[*found]) == name_index::absent ? found : std::nullopt;
+  }
+
+  /// A file may have both the column `names`, whose cells name labels, and columns that are named as labels. Then one
+  /// kind is likely a copy of the truth, and the later kind counts, since kept columns stand before the predictions.
+  [[nodiscard]] bool yields_to_label_columns(Index names) const {
+    const std::vector<std::string> header = header_as_in_truth();
+    for (Index j = std::ssize(header) - 1; j >= 0; --j) {
+      if (j == names || rows_.uses(j) || find_written(labels_, header[j]) == name_index::absent) continue;
+      const std::string listing = concat("the column ", shown(table_.head().names[names]));
+      const std::string wide = concat("the columns of labels such as ", shown(header[j]));
+      table_.lines().warn_at(0, "the predictions are taken from ", j > names ? wide : listing, ", and not from ",
+                             j > names ? listing : wide, " further left");
+      return j > names;
+    }
+    return false;
   }
 
   /// Whether the truth lists each row's labels, so that it does not name those which no row has.
@@ -89,7 +106,7 @@ class prediction_file {
     std::sort(row.predicted.begin(), row.predicted.end());
   }
 
-  void keep(double bytes, const context& run) {
+  void count_memory(double bytes, const context& run) {
     bytes_ += bytes;
     if (!has_room(run, bytes_)) table_.lines().check_memory(bytes_, table_.lines().number());
   }
@@ -112,7 +129,7 @@ class prediction_file {
       row.scores.assign(row.labels.size(), 1);
       row.predicted = row.labels;
       std::sort(row.predicted.begin(), row.predicted.end());
-      keep(row_bytes + area(std::ssize(row.labels), score_bytes), run);
+      count_memory(row_bytes + area(std::ssize(row.labels), score_bytes), run);
     }
     static_cast<void>(rows_.finish(false));
     return rows;
@@ -133,7 +150,7 @@ class prediction_file {
       if (std::count(row.labels.begin(), row.labels.end(), j) > 0) {
         table_.fail("the row has the label ", shown(table_.cell(label)), " twice");
       }
-      keep(row.labels.empty() ? row_bytes + score_bytes : score_bytes, run);
+      count_memory(row.labels.empty() ? row_bytes + score_bytes : score_bytes, run);
       row.labels.push_back(j);
       row.scores.push_back(table_.number(score));
     }
