@@ -15,6 +15,16 @@ test_deployment_page() {
   has in_c calm
 }
 
+test_export_says_what_to_do_with_the_default_method_and_with_dates() {
+  head -n 101 songs.csv >few.csv
+  run train few.csv --labels -6 --output auto.model
+  refuses 1 "train again with the method boosted-trees" export auto.model --to c --output auto.c
+  printf '%s\n' x,day,a 0,2024-01-31,0 1,2024-02-01,1 0,2024-03-05,0 1,2024-04-09,1 >days.csv
+  run train days.csv --labels a --date day --method br --output days.model
+  run export days.model --to c --output -
+  has out 'Features 1 to 3 are the date "day". Its trend is 1970 + (days since 1970-01-01) / 365.2425.'
+}
+
 test_export() {
   train br
   run export songs.model --to json --output -

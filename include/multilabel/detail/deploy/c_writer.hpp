@@ -10,6 +10,7 @@
 #include <multilabel/detail/deploy/c_pieces.hpp>
 #include <multilabel/detail/deploy/exported_part.hpp>
 #include <multilabel/detail/models/model_base.hpp>
+#include <multilabel/io/input_columns.hpp>
 
 namespace multilabel::detail {
 
@@ -60,6 +61,11 @@ class c_writer {
       for (Index k = 0; const std::string& category : features.categories(j)) {
         text += concat("         ", k++, " = ", c_string(category), "\n");
       }
+    }
+    for (const input_column& each : input_columns(features)) {
+      if (each.kind != input_kind::date) continue;
+      text += concat("\n   Features ", each.first, " to ", each.first + each.features - 1, " are the date ",
+                     c_string(each.name), ". Its trend is 1970 + (days since 1970-01-01) / 365.2425.\n");
     }
     text += "\n   Labels:\n";
     for (Index j = 0; j < columns.labels.size(); ++j)

@@ -33,6 +33,8 @@ class part_collector final : model_parts {
     bool may_have_missing;
     /// The tag of the nearest model that has one.
     std::string_view tag;
+    /// Whether it is `auto` or one of its members, which its user has not chosen.
+    bool is_automatic = false;
   };
 
   explicit part_collector(place at) : at_(std::move(at)) {}
@@ -44,12 +46,19 @@ class part_collector final : model_parts {
                         "and forest; and pipelines, ensembles and blends of them, with any decision rule");
   }
 
-  [[noreturn]] void refuse_this() const {
-    refuse(at_.tag.empty() ? "a model of your own" : concat("this ", shown(at_.tag), " model"));
+  /// `obstacle` says what in the model is in the way.
+  [[noreturn]] void refuse_this(std::string_view obstacle = {}) const {
+    if (at_.is_automatic) {
+      fail<invalid_input>("export: this 'auto' model cannot be exported, since it uses a kernel chain or a label tree; ",
+                          "train again with the method boosted-trees or forest, which 'auto' also tries, or with br or ",
+                          "pcc-fs for a small linear model");
+    }
+    refuse(at_.tag.empty() ? "a model of your own" : concat("this ", shown(at_.tag), " model", obstacle));
   }
 
   static exported_part collect(const model_ref& model, place at) {
     if (!model.tag.empty()) at.tag = model.tag;
+    at.is_automatic = at.is_automatic || model.tag == "auto";
     part_collector parts(at);
     if (shows_parts(model, at.features, at.labels)) model.show(model.model, parts);
     if (!parts.built_) parts.refuse_this();
@@ -83,7 +92,7 @@ class part_collector final : model_parts {
   void powerset(const label_set_table& /*sets*/, const linear_map<float>& /*softmax*/) override { refuse_this(); }
 
   void links(const link_network& network) override {
-    if (!network.is_linear()) refuse(concat("this ", shown(at_.tag), " model, whose links are not linear,"));
+    if (!network.is_linear()) refuse_this(", whose links are not linear,");
     const link_wiring& wiring = access::wiring(network);
     const Index count = network.size();
     const Index features = network.feature_count();
