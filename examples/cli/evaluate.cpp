@@ -15,7 +15,8 @@
 namespace multilabel::cli {
 namespace {
 
-std::string steering(const label_view& y) {
+/// What the folds respect, to end the sentence about them.
+std::string fold_constraints(const label_view& y) {
   return concat(y.groups().empty() ? "" : ", groups whole", y.times().empty() ? "" : ", forward in time");
 }
 
@@ -56,7 +57,7 @@ struct evaluate_call {
     if (test_file.empty()) {
       const folds parts = splits(rows, out.seed(), running);
       return described(assess(learner, rows, parts, beside(parts, running), options), rows, rows, facts,
-                       concat(parts.size(), " folds", fold_file.empty() ? steering(rows.labels()) : ""));
+                       concat(parts.size(), " folds", fold_file.empty() ? fold_constraints(rows.labels()) : ""));
     }
     const dataset test = data.read_test(test_file, rows, running);
     return described(assess(learner, rows, test, beside(test, running), options), rows, test, facts,

@@ -23,10 +23,7 @@ struct export_call {
     if (form != "c" && form != "json") throw invalid_option(concat("--to is ", shown(form), "; use c or json"));
     check_output(file, {model_file});
     const any_model model = read_described(model_file, out.run()).model;
-    const std::string exported = form == "c" ? export_c(model, options) : export_json(model);
-    output target(file, out);
-    target.write(exported);
-    target.commit();
+    write_whole(file, form == "c" ? export_c(model, options) : export_json(model), out);
   }
 };
 

@@ -51,6 +51,12 @@ void output::commit() {
   if (file_) file_->commit();
 }
 
+void write_whole(const std::string& path, std::string_view bytes, console& standard) {
+  output target(path, standard);
+  target.write(bytes);
+  target.commit();
+}
+
 bool is_standard_output(const std::string& path) {
   return path == "-" || is_same_file(facts_of(path, STDOUT_FILENO), facts_of("-", STDOUT_FILENO));
 }

@@ -31,6 +31,9 @@ class output {
   std::optional<detail::output_file> file_;
 };
 
+/// All of `bytes` as one `output`.
+void write_whole(const std::string& path, std::string_view bytes, console& standard);
+
 /// Whether `path` is "-", or leads to where standard output goes.
 bool is_standard_output(const std::string& path);
 

@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include <multilabel/core/version.hpp>
+
 #include "compare/markup.hpp"
 #include "text.hpp"
 
@@ -119,9 +121,9 @@ void page::plot(std::string_view subject, std::string svg) {
   plots_.push_back({std::move(name), std::move(svg)});
 }
 
-void page::plots_in_row(std::vector<plot_file> plots) {
+void page::plots_in_row(std::vector<named_text> plots) {
   body_ += "<div class=\"row\">\n";
-  for (plot_file& each : plots) plot(each.name, std::move(each.svg));
+  for (named_text& each : plots) plot(each.name, std::move(each.text));
   body_ += "</div>\n";
 }
 

@@ -6,15 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include <multilabel/core/version.hpp>  // declares the namespace
+#include "text.hpp"
 
 namespace multilabel::cli {
-
-struct plot_file {
-  /// Safe as the name of a file, and unlike every other on its page.
-  std::string name;
-  std::string svg;
-};
 
 /// `subject` as the stem of a file's name that is safe, and unlike each of `taken`.
 std::string new_file_stem(std::string_view subject, std::span<const std::string> taken);
@@ -40,17 +34,18 @@ class page {
   /// `subject` names the file as which it can be saved.
   void plot(std::string_view subject, std::string svg);
   /// The same for plots that stand side by side, as far as there is room. Their names are their subjects.
-  void plots_in_row(std::vector<plot_file> plots);
+  void plots_in_row(std::vector<named_text> plots);
 
   [[nodiscard]] std::string html() const;
-  [[nodiscard]] const std::vector<plot_file>& plots() const { return plots_; }
+  /// As SVG files, whose names are safe and differ.
+  [[nodiscard]] const std::vector<named_text>& plots() const { return plots_; }
 
  private:
   std::string title_;
   int sections_ = 0;
   std::string links_;
   std::string body_;
-  std::vector<plot_file> plots_;
+  std::vector<named_text> plots_;
   std::vector<std::string> stems_;
 };
 

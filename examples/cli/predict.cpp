@@ -81,15 +81,15 @@ class row_predictions {
   }
 
   void write(const feature_view& batch, const batch_reader& reader, const context& run) {
-    const bool is_whole = layout_ == prediction_layout::wide && !choice_.top && !choice_.min_score;
+    const bool takes_all = layout_ == prediction_layout::wide && !choice_.top && !choice_.min_score;
     const Index labels = model_->label_schema().size();
     const Index most_rows = rows_at_once(
-        !is_whole && choice_.top && model_->ranks_natively() ? std::min(labels, *choice_.top) : labels, run);
+        !takes_all && choice_.top && model_->ranks_natively() ? std::min(labels, *choice_.top) : labels, run);
     for (Index begin = 0; begin < batch.rows(); begin += most_rows) {
       std::vector<Index> rows(std::min(most_rows, batch.rows() - begin));
       std::iota(rows.begin(), rows.end(), begin);
-      is_whole ? write_whole(batch.select_rows(rows), begin, reader, run)
-               : write_chosen(batch.select_rows(rows), begin, reader, run);
+      takes_all ? write_all_labels(batch.select_rows(rows), begin, reader, run)
+                : write_chosen(batch.select_rows(rows), begin, reader, run);
       writer_->flush();
     }
   }
@@ -109,7 +109,7 @@ class row_predictions {
     ++written_;
   }
 
-  void write_whole(const feature_view& x, Index first, const batch_reader& reader, const context& run) {
+  void write_all_labels(const feature_view& x, Index first, const batch_reader& reader, const context& run) {
     const prediction result = model_->predict(x, run);
     std::vector<double> cells(result.scores.cols());
     for (Index i = 0; i < x.rows(); ++i) {

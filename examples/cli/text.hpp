@@ -14,6 +14,12 @@
 /// Putting the program's sentences together, and taking its arguments apart.
 namespace multilabel::cli {
 
+/// A file that is to be written into a folder.
+struct named_text {
+  std::string name;
+  std::string text;
+};
+
 void append(std::string& text, std::string_view more);
 /// With the fewest digits that read back as `value`.
 void append(std::string& text, double value);

@@ -252,11 +252,7 @@ void verdict_flags::show(const verdict& found, console& out) const {
   const auto fills_standard_output = [](const std::string& path) { return !path.empty() && is_standard_output(path); };
   const bool prints = !fills_standard_output(predictions_file_) && !fills_standard_output(report_file_);
   if (!predictions_file_.empty()) write_predictions(found, predictions_file_, out);
-  if (!report_file_.empty()) {
-    output target(report_file_, out);
-    target.write(verdict_page(found));
-    target.commit();
-  }
+  if (!report_file_.empty()) write_whole(report_file_, verdict_page(found), out);
   if (!prints) return;
   if (out.wants_json()) {
     out.print_json(verdict_json(found, wants_labels_));

@@ -137,7 +137,7 @@ void add_curves(page& out, const verdict& found, const std::vector<label_result>
   out.paragraph("What a threshold can give, as it falls from left to right. The dashed line is guessing." + scope);
   out.plot("precision recall",
            precision_recall_plot("All cells", precision_recall_curve(result), chance_of(result, {}), large));
-  std::vector<plot_file> plots;
+  std::vector<named_text> plots;
   for (const label_result& each : labels) {
     const std::string name = found.label_name(each.label);
     plots.push_back({"precision recall " + name, precision_recall_plot(name, precision_recall_curve(result, each.label),

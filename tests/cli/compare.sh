@@ -239,6 +239,11 @@ test_compare_includes_a_peer_on_its_folds() {
   same "$(json failures) $(json dataset_sizes late rows) $(grep -c coverage out || true) $(lines study.csv)" "[] 200 0 4"
   run compare --results study.csv --include peer.csv --control tool --format json
   same "$(json measures hamming_loss differences br wins)" 3
+  run compare --results study.csv --methods br --include peer.csv --format json
+  same "$(json methods 0) $(json methods 1)" "br tool"
+  printf '%s\n' dataset,method,micro_f1 late,ours,0.5 Other,ours,0.5 >two.csv
+  run compare --results two.csv --include peer.csv
+  has err "peer.csv: no row is on 'Other', where a method without a figure ranks last; its column 'dataset' has 'late', 'other'"
   echo late,tool,3,0.5,0.5 >>peer.csv
   refuses 1 "peer.csv, line 6: the study has no fold '3'" "${call[@]}"
   sed -i.old 's/tool/br/' peer.csv

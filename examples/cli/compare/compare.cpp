@@ -49,12 +49,6 @@ std::string as_text(const analysis& study) {
   return lines;
 }
 
-void write_whole(const std::string& path, std::string_view bytes, console& out) {
-  output file(path, out);
-  file.write(bytes);
-  file.commit();
-}
-
 struct compare_call {
   study_flags design;
   run_options running;
@@ -86,15 +80,23 @@ struct compare_call {
     design.check_unused();
     check_outputs();
     const sheet results = read_sheet(running.results_path, out.run());
-    const std::vector<sheet> peers = read_peers(names_in(results, "dataset"), names_in(results, "method"), out);
-    show(results, peers, {.methods = design.method_names(), .measures = measures}, {}, out);
+    const std::vector<std::string> datasets = names_in(results, "dataset");
+    const std::vector<sheet> peers = read_peers(datasets, names_in(results, "method"), out);
+    selection chosen{.methods = design.method_names(), .measures = measures};
+    // --methods may choose among the peers' methods too. If it names none of them, all take part.
+    const std::vector<std::string> theirs = peer_methods(peers, datasets);
+    const auto is_chosen = [&](const std::string& name) { return has_name(chosen.methods, name); };
+    if (!chosen.methods.empty() && std::none_of(theirs.begin(), theirs.end(), is_chosen)) {
+      chosen.methods.insert(chosen.methods.end(), theirs.begin(), theirs.end());
+    }
+    show(results, peers, chosen, {}, out);
   }
 
   [[nodiscard]] std::vector<sheet> read_peers(const std::vector<std::string>& datasets,
                                               const std::vector<std::string>& own_methods, console& out) const {
     std::vector<sheet> peers;
     for (const std::string& path : peer_paths) {
-      check_peer(peers.emplace_back(read_sheet(path, out.run())), datasets, own_methods);
+      check_peer(peers.emplace_back(read_sheet(path, out.run())), datasets, own_methods, out.run());
     }
     return peers;
   }
@@ -191,9 +193,7 @@ struct compare_call {
     if (!report_path.empty() || !plots_folder.empty()) {
       const page made = make_report(study, profiles);
       if (!report_path.empty()) write_whole(report_path, made.html(), out);
-      std::vector<named_text> plots;
-      for (const plot_file& plot : made.plots()) plots.push_back({plot.name, plot.svg});
-      if (!plots_folder.empty()) write_files(plots_folder, plots, out);
+      if (!plots_folder.empty()) write_files(plots_folder, made.plots(), out);
     }
     if (!tables_folder.empty()) write_files(tables_folder, paper_tables(study, profiles), out);
     if (out.wants_json()) {

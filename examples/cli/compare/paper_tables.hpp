@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "../text.hpp"
 #include "findings.hpp"
 
 namespace multilabel::cli::comparison {

@@ -51,18 +51,24 @@ std::vector<std::string> peer_methods(const std::vector<sheet>& peers, const std
   return names;
 }
 
-void check_peer(const sheet& peer, const std::vector<std::string>& datasets, const std::vector<std::string>& methods) {
-  bool has_a_dataset = false;
+void check_peer(const sheet& peer, const std::vector<std::string>& datasets, const std::vector<std::string>& methods,
+                const context& run) {
   for (const sheet::row& row : peer.rows) {
-    has_a_dataset = has_a_dataset || has_name(datasets, peer.field(row, "dataset"));
     if (!has_name(methods, peer.field(row, "method"))) continue;
     fail<file_error>(peer.place(row), ": the study has a method ", shown(peer.field(row, "method")),
                      " of its own; give one of the two another name");
   }
-  if (!has_a_dataset) {
+  const std::vector<std::string> theirs = names_in(peer, "dataset");
+  std::vector<std::string> lacking = datasets;
+  std::erase_if(lacking, [&](const std::string& name) { return has_name(theirs, name); });
+  if (lacking.size() == datasets.size()) {
     fail<file_error>(peer.name, ": no row is on a data set of the study; in its column 'dataset', write ",
                      shown_list(datasets));
   }
+  if (lacking.empty() || !run.on_warning) return;
+  run.on_warning(
+      warning(concat(peer.name, ": no row is on ", shown_list(lacking),
+                     ", where a method without a figure ranks last; its column 'dataset' has ", shown_list(theirs))));
 }
 
 std::vector<std::string> shared_measures(std::vector<std::string> header, const std::vector<sheet>& peers) {

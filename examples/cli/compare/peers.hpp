@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "../text.hpp"
 #include "sheet.hpp"
 #include "study.hpp"
 
@@ -15,8 +16,9 @@ std::vector<named_text> folds_files(const study_data& set);
 /// The methods that `peers` have on the `datasets`, each once.
 std::vector<std::string> peer_methods(const std::vector<sheet>& peers, const std::vector<std::string>& datasets);
 
-/// Throws unless `peer` has some of the `datasets` and none of our own `methods`.
-void check_peer(const sheet& peer, const std::vector<std::string>& datasets, const std::vector<std::string>& methods);
+/// Throws unless `peer` has some of the `datasets` and none of our own `methods`, and warns if it lacks a data set.
+void check_peer(const sheet& peer, const std::vector<std::string>& datasets, const std::vector<std::string>& methods,
+                const context& run);
 
 /// The usual measures among the columns of `header` that every peer has too; none without a peer.
 std::vector<std::string> shared_measures(std::vector<std::string> header, const std::vector<sheet>& peers);

@@ -8,12 +8,6 @@
 
 namespace multilabel::cli::comparison {
 
-/// A file that is to be written into a folder.
-struct named_text {
-  std::string name;
-  std::string text;
-};
-
 /// A number per data set and method, as [data set][method]; NaN where there is none.
 using grid = std::vector<std::vector<double>>;
 
