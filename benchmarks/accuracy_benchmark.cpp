@@ -11,7 +11,7 @@
 #include "support/real_rows.hpp"
 #include "support/side_by_side.hpp"
 
-/// The figures of docs/accuracy.md.
+/// Figures for docs/results.md.
 namespace multilabel::benchmarks::accuracy_figures {
 
 const context one_thread{.threads = 1};

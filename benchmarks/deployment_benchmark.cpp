@@ -1,4 +1,4 @@
-// One row at a time: the table of docs/deployment.md. All times are those of one row.
+// One row at a time: a table of docs/performance.md. All times are those of one row.
 
 #include <cstdlib>
 #include <dlfcn.h>

@@ -12,7 +12,7 @@
 #include "support/side_by_side.hpp"
 #include "support/spoiled_rows.hpp"
 
-/// The figures of docs/trees.md.
+/// Figures for docs/results.md and docs/performance.md.
 namespace multilabel::benchmarks::tree_figures {
 
 const context one_thread{.threads = 1};

@@ -11,7 +11,7 @@
 
 #include <multilabel/core/version.hpp>  // declares the namespace
 
-/// A reader of exported JSON that follows docs/deployment.md, and uses nothing of the library.
+/// A reader of exported JSON that follows docs/model-format.md, and uses nothing of the library.
 namespace multilabel::testing::deploy {
 
 struct json {

@@ -12,7 +12,7 @@
 #include <multilabel/core/index.hpp>
 
 /// A model as both exporters read it: a tree of parts, each of which has a kind and some named numbers.
-/// docs/deployment.md says what each kind computes from them.
+/// docs/model-format.md says what each kind computes from them.
 namespace multilabel::detail {
 
 enum class number_type : std::uint8_t { whole, single, precise };
