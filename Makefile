@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 # $(call build,PRESET,NEEDS,TARGET)
 build = @cmake/setup.sh compiler cmake eigen $2 && cmake --preset $1 $(CMAKE_FLAGS) && cmake --build build/$1 -j $(JOBS) -t $3
 
-.PHONY: all demo test bench data reproduce
+.PHONY: all demo test bench reference data reproduce
 all:
 	$(call build,release,cli11 json archive gtest,multilabel_programs)
 demo:
@@ -18,6 +18,8 @@ test:
 bench:
 	$(call build,bench,benchmark liblinear,all)
 	@benchmarks/run.sh build/bench
+reference:
+	$(call build,reference,doxygen python,multilabel_reference)
 data:
 	@cmake/setup.sh compiler cmake curl && cmake/data/download.sh "$(MULTILABEL_DATA_DIR)"
 reproduce: all data

@@ -9,6 +9,8 @@ needs='
 compiler  c++                    g++                 gcc-c++                 gcc            -
 cmake     cmake                  cmake               cmake                   cmake          cmake
 curl      curl                   curl                curl                    curl           curl
+doxygen   doxygen                doxygen             doxygen                 doxygen        doxygen
+python    python3                python3             python3                 python         python
 eigen     eigen3/Eigen/Core      libeigen3-dev       eigen3-devel            eigen          eigen
 gtest     gtest/gtest.h          libgtest-dev        gtest-devel             gtest          googletest
 cli11     CLI/CLI.hpp            libcli11-dev        cli11-devel             cli11          cli11

@@ -46,7 +46,7 @@ class automatic_member {
   [[nodiscard]] double weight() const { return weight_; }
   /// Why it was not fitted; empty if it was.
   [[nodiscard]] std::string_view why_left_out() const { return why_left_out_; }
-  /// Null if its weight is 0.
+  /// Its fitted model; null if its weight is 0.
   [[nodiscard]] const any_model* model() const { return model_; }
 
  private:
@@ -90,6 +90,7 @@ class automatic_model : public detail::model_base {
     return ranks_natively() ? parts_.members.back()->predict(x, run) : detail::predict_blend(parts_, x, run);
   }
 
+  /// The `k` best labels and the label set of each row of `x`.
   MULTILABEL_ENGINE [[nodiscard]] ranked_labels predict_top(const feature_view& x, Index k,
                                                             const context& run = {}) const;
   /// Whether it is a label tree.
@@ -98,7 +99,8 @@ class automatic_model : public detail::model_base {
   /// The kernel chain, boosted trees, the forest and the label tree.
   MULTILABEL_ENGINE [[nodiscard]] std::vector<automatic_member> members() const;
 
-  /// Those of boosting, even if that got no weight. All are 0 if it was left out.
+  /// For each feature, its share of the gains of boosting's splits, even if boosting got no weight. All are 0 if it was
+  /// left out.
   MULTILABEL_ENGINE [[nodiscard]] std::vector<double> importances() const;
 
  private:

@@ -51,6 +51,7 @@ namespace multilabel {
 /// A built-in method. What it refers to lasts as long as the program.
 class method_info {
  public:
+  /// What `make_learner` and the program call it, such as "pcc-fs".
   [[nodiscard]] std::string_view name() const { return entry_->name; }
   /// Its idea, in one line.
   [[nodiscard]] std::string_view summary() const { return entry_->summary; }

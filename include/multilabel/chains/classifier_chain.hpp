@@ -20,6 +20,7 @@ namespace multilabel {
 
 /// Which earlier labels a link of a classifier chain reads.
 enum class chain_structure : std::uint8_t {
+  /// All of them.
   full,
   /// Its parent under `chow_liu_coupling`, whose root is the first label of the order.
   tree,
@@ -99,6 +100,7 @@ class classifier_chain_model : public detail::linked_model<Learner> {
     return detail::infer_sets(inference_, this->links(), order_, this->scaler().transform(x, run), run);
   }
 
+  /// How it finds a label set.
   [[nodiscard]] chain_inference inference() const { return inference_.kind; }
   /// Whether a prediction is just the probabilities and decisions of `links()`.
   [[nodiscard]] bool is_greedy() const { return inference() == chain_inference::greedy; }
@@ -150,6 +152,7 @@ class classifier_chain {
     requires(!std::same_as<Coupling, detail::coupling_from_options>)
       : classifier_chain(std::move(learner), std::move(coupling), Order{}, std::move(options)) {}
 
+  /// With the default options.
   classifier_chain(Learner learner, Coupling coupling, Order order)
     requires(!std::same_as<Order, detail::order_from_options>)
       : classifier_chain(std::move(learner), std::move(coupling), std::move(order), classifier_chain_options{}) {}

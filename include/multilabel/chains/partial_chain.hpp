@@ -18,6 +18,7 @@ namespace multilabel {
 
 /// What a link passes on to the links that read it.
 enum class chain_feedback : std::uint8_t {
+  /// Its probability.
   probability,
   /// Its decision, 0 or 1.
   label,
@@ -177,6 +178,7 @@ class partial_chain {
   explicit partial_chain(Learner learner, Coupling coupling = Coupling{}, partial_chain_options options = {})
       : partial_chain(std::move(learner), std::move(coupling), Order{}, std::move(options)) {}
 
+  /// With the default options.
   partial_chain(Learner learner, Coupling coupling, Order order)
     requires(!std::same_as<Order, detail::order_from_options>)
       : partial_chain(std::move(learner), std::move(coupling), std::move(order), partial_chain_options{}) {}
@@ -187,6 +189,7 @@ class partial_chain {
         order_(std::move(order)),
         options_(detail::checked("partial_chain", std::move(options))) {}
 
+  /// What fits the links.
   [[nodiscard]] const Learner& learner() const { return learner_; }
   [[nodiscard]] const partial_chain_options& options() const { return options_; }
 

@@ -84,6 +84,7 @@ class any_learner {
   static constexpr bool accepts_weights = true;
   static constexpr bool gives_held_out_scores = true;
 
+  /// Keeps a copy of `learner`.
   template <class Learner>
     requires(!std::same_as<Learner, any_learner>) && detail::fits<Learner>
   any_learner(Learner learner)  // NOLINT(*-explicit-*): a learner can be passed for an any_learner

@@ -137,6 +137,7 @@ class blend {
   static constexpr bool accepts_weights = true;
   static constexpr bool gives_held_out_scores = true;
 
+  /// With the default options.
   explicit blend(Learners... learners) : blend(blend_options{}, std::move(learners)...) {}
 
   blend(blend_options options, Learners... learners)

@@ -50,7 +50,9 @@ class target_outcome {
  public:
   /// If not, the label is never predicted, and the figures are those of its best precision, or 0.
   [[nodiscard]] bool is_reached() const { return is_reached_; }
+  /// The share of the predicted rows that have the label.
   [[nodiscard]] double precision() const { return precision_; }
+  /// The share of the rows with the label that were predicted.
   [[nodiscard]] double recall() const { return recall_; }
   /// The weight of the held-out rows that have the label.
   [[nodiscard]] double positives() const { return positives_; }
@@ -150,6 +152,7 @@ class decided_model : public detail::model_base {
 
   /// The model that gives the scores.
   [[nodiscard]] const Model& base() const { return base_; }
+  /// How its scores become label sets.
   [[nodiscard]] decision_rule rule() const { return detail::rule_of(decision_); }
   /// The threshold of each label, given or tuned; empty if the rule uses none. An infinite one is never reached.
   [[nodiscard]] const std::vector<double>& thresholds() const { return detail::thresholds_of(decision_); }

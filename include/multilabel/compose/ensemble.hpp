@@ -79,6 +79,7 @@ class ensemble_model : public detail::model_base {
     return detail::predict_by_vote(rule_, {std::ssize(members_), ask}, rows, label_count(), run);
   }
 
+  /// The models that vote.
   [[nodiscard]] const std::vector<Model>& members() const { return members_; }
   /// The least vote that was given or found.
   [[nodiscard]] double min_vote() const { return rule_.threshold(); }

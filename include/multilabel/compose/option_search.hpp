@@ -63,6 +63,7 @@ class option_search_model : public detail::model_base {
 
   /// The place of the best candidate in the list.
   [[nodiscard]] Index chosen() const { return chosen_; }
+  /// The model of that candidate.
   [[nodiscard]] const Model& base() const { return base_; }
 
  private:

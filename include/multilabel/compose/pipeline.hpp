@@ -106,6 +106,7 @@ class pipeline {
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 
+  /// The stages in the order in which they are applied.
   explicit pipeline(Stages... stages) : stages_(std::move(stages)...) {}
 
   [[nodiscard]] pipeline with_seed(std::uint64_t seed) const

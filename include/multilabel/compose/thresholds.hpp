@@ -19,6 +19,7 @@ template <multilabel_model Model>
   requires detail::has_schemas<Model>
 class thresholded_model : public detail::model_base {
  public:
+  /// Throws `invalid_option` unless `thresholds` has an entry for each label, and none is NaN.
   thresholded_model(Model model, label_thresholds thresholds)
       : model_base({model.feature_schema(), model.label_schema()}),
         base_(std::move(model)),

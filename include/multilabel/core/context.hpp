@@ -26,9 +26,12 @@ class thread_pool;
 /// How far a stage of the work has come. Valid during the callback only.
 class progress {
  public:
+  /// `done` of the `total` steps of `stage` are done.
   progress(std::string_view stage, Index done, Index total) : stage_(stage), done_(done), total_(total) {}
 
+  /// What is being done, in a few words.
   [[nodiscard]] std::string_view stage() const { return stage_; }
+  /// How many of its steps are done.
   [[nodiscard]] Index done() const { return done_; }
   /// The value of `done()` at the end of the stage, or 0 if that is not known.
   [[nodiscard]] Index total() const { return total_; }
@@ -42,8 +45,10 @@ class progress {
 /// Something that the caller should know although the work went on.
 class warning {
  public:
+  /// A warning that names no option.
   explicit warning(std::string message) : message_{std::move(message)} {}
 
+  /// What happened, in words.
   [[nodiscard]] const std::string& message() const { return message_.text; }
 
   /// The keys of the options of reading that the message names, in its order.
@@ -86,8 +91,9 @@ struct context {
   std::size_t memory_budget = 0;
   /// The instructions of the numeric kernels. Name a set, and their rounding is the same on every machine.
   instruction_set instructions = instruction_set::automatic;
-  /// The library's record of how much of the budget is in use, and the threads of the call. Leave them as they are.
+  /// The library's record of how much of the budget is in use. Leave it as it is.
   detail::memory_account account = {};
+  /// The library's threads for the call. Leave it as it is.
   std::shared_ptr<detail::thread_pool> pool = {};
 };
 

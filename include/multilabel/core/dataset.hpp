@@ -17,7 +17,9 @@ namespace multilabel {
 
 /// A column of a file as it was written, with a cell for each row.
 struct kept_column {
+  /// As the file's header has it.
   std::string name = {};
+  /// The text of each row.
   std::vector<std::string> cells = {};
 };
 
@@ -39,10 +41,13 @@ struct labelled_rows {
 /// Features and labels of the same rows. One that was read from a file owns its cells. Copies are cheap.
 class dataset {
  public:
+  /// Throws `invalid_input` unless both have the same number of rows.
   dataset(feature_view features, label_view labels)
       : dataset(detail::labelled_rows{std::move(labels)}, std::move(features)) {}
 
+  /// The number of rows.
   [[nodiscard]] Index rows() const { return features_.rows(); }
+  /// The features of all rows.
   [[nodiscard]] const feature_view& features() const { return features_; }
 
   /// With the unknown cells, weights, groups and times of the file. Throws `invalid_input` if every label cell of the
@@ -81,8 +86,9 @@ class dataset {
   /// Whether some row has a weight other than 1.
   [[nodiscard]] bool has_weights() const { return !rest_->labels.weights().empty(); }
 
-  /// The name of the column that `id` chose, and its cell in each row; both are empty without one.
+  /// The name of the column that `id` chose; empty without one.
   [[nodiscard]] const std::string& id_name() const { return rest_->id_name; }
+  /// The cell of that column in each row.
   [[nodiscard]] const std::vector<std::string>& ids() const { return rest_->ids; }
 
   /// The columns that `keep` named, in that order.

@@ -168,9 +168,13 @@ class feature_view {
     data_.may_have_missing = detail::check_cells(data_, data_.schema, true);
   }
 
+  /// The number of rows.
   [[nodiscard]] Index rows() const { return data_.rows; }
+  /// The number of features.
   [[nodiscard]] Index cols() const { return data_.schema.size(); }
+  /// The names and kinds of the features.
   [[nodiscard]] const multilabel::schema& schema() const { return data_.schema; }
+  /// Whether a row stores only some of its cells.
   [[nodiscard]] bool is_sparse() const { return data_.background != nullptr; }
 
   /// The chosen rows in that order, repeats allowed. No cell is copied.

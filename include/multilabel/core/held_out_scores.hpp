@@ -21,7 +21,9 @@ struct held_out_scores {
 /// A model, and the held-out scores that came of fitting it.
 template <class Model>
 struct held_out_fit {
+  /// What `fit` returns.
   Model model;
+  /// The scores of training rows.
   held_out_scores held_out;
 };
 

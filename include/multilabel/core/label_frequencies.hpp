@@ -19,6 +19,7 @@ class label_frequencies {
   /// Of no rows and no labels.
   label_frequencies() = default;
 
+  /// Of the rows of `y`.
   explicit label_frequencies(const label_view& y) : shares_(y.cols()) {
     const detail::label_totals totals(y);
     rows_ = totals.rows;
@@ -34,6 +35,7 @@ class label_frequencies {
     }
   }
 
+  /// The number of rows, by their weights.
   [[nodiscard]] double rows() const { return rows_; }
   /// For each label, the share of the rows that have it among those in which it is known.
   [[nodiscard]] std::span<const double> shares() const { return shares_; }

@@ -82,8 +82,11 @@ class label_view {
     }
   }
 
+  /// The number of rows.
   [[nodiscard]] Index rows() const { return lists_->rows(); }
+  /// The number of labels.
   [[nodiscard]] Index cols() const { return schema_.size(); }
+  /// The names of the labels.
   [[nodiscard]] const multilabel::schema& schema() const { return schema_; }
 
   /// The labels that row `i` is known to have, in increasing order.
@@ -114,11 +117,13 @@ class label_view {
     return labels.empty() || labels[0] != detail::row_details::all_labels ? labels : details_->every_label;
   }
 
+  /// Whether it is known if row `i` has label `j`.
   [[nodiscard]] bool is_known(Index i, Index j) const {
     const std::span<const int> labels = unknown(i);
     return !std::binary_search(labels.begin(), labels.end(), j);
   }
 
+  /// Whether some cell is unknown.
   [[nodiscard]] bool has_unknown() const { return !details_->unknown.labels.empty(); }
 
   /// The labels of test row `i` that the training data lack, as increasing positions in `unseen_names()`. They are no
@@ -127,6 +132,7 @@ class label_view {
     return has_unseen() ? details_->unseen[i] : std::span<const int>();
   }
 
+  /// Whether some row has a label that the training data lack.
   [[nodiscard]] bool has_unseen() const { return !details_->unseen.labels.empty(); }
 
   /// In the order of their first rows in the file, so that a position means the same in all batches of one file.

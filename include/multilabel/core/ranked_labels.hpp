@@ -14,7 +14,9 @@ namespace multilabel {
 
 /// A label, by its position among the model's, with its score in one row.
 struct scored_label {
+  /// Its position, from 0.
   int label = 0;
+  /// Higher means more likely relevant.
   double score = 0;
 
   bool operator==(const scored_label&) const = default;
@@ -23,6 +25,7 @@ struct scored_label {
 /// A model's answer in memory that does not grow with the number of labels: each row's best labels, and its label set.
 class ranked_labels {
  public:
+  /// The number of rows.
   [[nodiscard]] Index rows() const { return sets_.rows(); }
 
   /// The best labels of row `i` by falling score; of equal scores, the earlier label comes first. There are fewer than
@@ -42,6 +45,7 @@ class ranked_labels {
     sets_.end_row();
   }
 
+  /// Appends all rows of `more`.
   void append(const ranked_labels& more) {
     for (Index i = 0; i < more.rows(); ++i) add_row(more.top(i), more.predicted(i));
   }
@@ -58,7 +62,8 @@ concept top_k_model = requires(const Model& model, const feature_view& x, Index 
   { model.predict_top(x, k, run) } -> std::same_as<ranked_labels>;
 };
 
-/// Whether `model` does so. For one whose type is known only at run time, this asks the model inside.
+/// Whether `model` finds its best labels without scoring all of them. For one whose type is known only at run time,
+/// this asks the model inside.
 template <class Model>
 bool ranks_natively([[maybe_unused]] const Model& model) {
   if constexpr (requires { model.ranks_natively(); }) {

@@ -29,9 +29,11 @@ enum class column_kind : std::uint8_t {
 
 /// One feature or label. A nominal feature lists its categories, and its cells hold positions in that list.
 struct column {
+  /// No other column of the schema has it.
   std::string name = {};
   /// Empty for a numeric feature and for a label.
   std::vector<std::string> categories = {};
+  /// What its cells are.
   column_kind kind = column_kind::plain;
 
   bool operator==(const column&) const = default;
@@ -91,23 +93,30 @@ class schema {
     detail::check_names(*columns_);
   }
 
+  /// The number of columns.
   [[nodiscard]] Index size() const { return size_; }
   /// False for a bare matrix, whose columns match by position.
   [[nodiscard]] bool has_names() const { return columns_ != nullptr; }
+  /// The name of column `j`.
   [[nodiscard]] std::string name(Index j) const { return has_names() ? (*columns_)[j].name : detail::concat(stem_, j); }
+  /// Whether column `j` has categories.
   [[nodiscard]] bool is_nominal(Index j) const { return !categories(j).empty(); }
 
+  /// What the cells of column `j` are.
   [[nodiscard]] column_kind kind(Index j) const { return has_names() ? (*columns_)[j].kind : column_kind::plain; }
+  /// Whether column `j` holds free text.
   [[nodiscard]] bool is_text(Index j) const { return kind(j) == column_kind::text; }
   /// Whether some column holds free text.
   [[nodiscard]] bool has_text() const { return has_text_; }
   /// A copy of column `j`.
   [[nodiscard]] column at(Index j) const { return has_names() ? (*columns_)[j] : column{.name = name(j)}; }
 
+  /// The categories of column `j`; none unless it is nominal.
   [[nodiscard]] std::span<const std::string> categories(Index j) const {
     return has_names() ? std::span<const std::string>((*columns_)[j].categories) : std::span<const std::string>();
   }
 
+  /// The name of each column.
   [[nodiscard]] std::vector<std::string> names() const {
     std::vector<std::string> all(size_);
     for (Index j = 0; j < size_; ++j) all[j] = name(j);

@@ -41,6 +41,7 @@ class covariance_coupling {
       : options_(detail::checked("covariance_coupling", options)) {}
 
   [[nodiscard]] const covariance_coupling_options& options() const { return options_; }
+  /// The same policy at another position, from 0 to 1.
   [[nodiscard]] static covariance_coupling with_position(double position) {
     return covariance_coupling({.position = position});
   }

@@ -29,6 +29,7 @@ class most_frequent_first {
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 
+  /// Each label of `y` once, the earliest first.
   template <class = void>
   [[nodiscard]] static std::vector<Index> order(const label_view& y) {
     return detail::labels_by_share(y, [](double with, double known) { return -with / known; });
@@ -41,6 +42,7 @@ class least_frequent_first {
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 
+  /// Each label of `y` once, the earliest first.
   template <class = void>
   [[nodiscard]] static std::vector<Index> order(const label_view& y) {
     return detail::labels_by_share(y, [](double with, double known) { return with / known; });
@@ -53,6 +55,7 @@ class entropy_order {
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 
+  /// Each label of `y` once, the earliest first.
   template <class = void>
   [[nodiscard]] static std::vector<Index> order(const label_view& y) {
     return detail::labels_by_share(y, [](double with, double known) { return std::min(with, known - with) / known; });

@@ -66,6 +66,7 @@ class chow_liu_coupling {
     return detail::grow_tree(y, options_, run).parents;
   }
 
+  /// The labels in the order in which they join the tree, so parents first.
   template <class = void>
   [[nodiscard]] std::vector<Index> order(const label_view& y, const context& run = {}) const {
     return detail::grow_tree(y, options_, run).order;
@@ -92,6 +93,7 @@ class trellis_coupling {
     return detail::grow_trellis(y, options_, run).parents;
   }
 
+  /// The labels in the order in which they fill the grid, so parents first.
   template <class = void>
   [[nodiscard]] std::vector<Index> order(const label_view& y, const context& run = {}) const {
     return detail::grow_trellis(y, options_, run).order;

@@ -37,22 +37,28 @@ class row_predictor {
   explicit row_predictor(Model model, instruction_set instructions = instruction_set::automatic)
       : row_predictor(std::make_shared<shared>(std::move(model), instructions)) {}
 
+  /// Shares the model, and has its own scratch space.
   row_predictor(const row_predictor& other) : row_predictor(other.shared_) {}
+  /// Takes over the model and the scratch space.
   row_predictor(row_predictor&&) noexcept = default;
+  /// Takes over the model and the scratch space.
   row_predictor& operator=(row_predictor&&) noexcept = default;
   ~row_predictor() = default;
 
+  /// Shares the model, and has its own scratch space.
   row_predictor& operator=(const row_predictor& other) {
     if (this != &other) *this = row_predictor(other);
     return *this;
   }
 
+  /// The model that it predicts with.
   [[nodiscard]] const Model& model() const { return shared_->model; }
 
   /// Writes the prediction for `row`, which has the model's features in order, into `out`, which is resized only if it
   /// is not 1 x Q. A nominal cell is the position of its category, and NaN is a missing cell.
   void predict_into(std::span<const double> row, prediction& out) { predict_into(row, {}, out); }
 
+  /// The same for floats.
   void predict_into(std::span<const float> row, prediction& out) {
     check_size(std::ssize(row));
     std::copy(row.begin(), row.end(), values_.begin());

@@ -11,14 +11,18 @@
 /// What a model expects of a file.
 namespace multilabel {
 
+/// What the cells of a column of a file are.
 enum class input_kind : std::uint8_t { number, category, text, date };
 
 /// A column of the file from which some features were read.
 struct input_column {
+  /// As the file's header has it.
   std::string name = {};
+  /// What its cells are.
   input_kind kind = input_kind::number;
-  /// It gave the features from `first` on: three if it is a date, and else one.
+  /// The position of the first feature that it gave.
   Index first = 0;
+  /// How many it gave: three if it is a date, and else one.
   Index features = 1;
 };
 

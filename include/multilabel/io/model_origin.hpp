@@ -14,9 +14,11 @@ namespace multilabel {
 
 /// How a model was made. A model file may hold this after the model, which predicts the same without it.
 struct model_origin {
-  /// The method's name, and its options as keys with their values.
+  /// The method's name in the registry.
   std::string method = {};
+  /// Its options, as keys with their values.
   std::vector<std::tuple<std::string, std::string>> options = {};
+  /// The seed of the fit.
   std::uint64_t seed = 0;
   /// The column that listed the labels, if one did.
   std::string label_list = {};

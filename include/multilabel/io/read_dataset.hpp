@@ -78,9 +78,9 @@ class batch_reader {
     return batch.rows() > 0 ? std::optional(batch.features()) : std::nullopt;
   }
 
-  /// After `next`: the name of the id column that the options or the training data have, and its cell in each row of
-  /// the batch. Both are empty if the file has none.
+  /// After `next`: the name of the id column that the options or the training data have; empty if the file has none.
   [[nodiscard]] const std::string& id_name() const { return id_name_; }
+  /// After `next`: the cell of that column in each row of the batch.
   [[nodiscard]] const std::vector<std::string>& ids() const { return ids_; }
   /// After `next`: the columns that `keep` names, with the cells of the batch.
   [[nodiscard]] const std::vector<kept_column>& kept() const { return kept_; }

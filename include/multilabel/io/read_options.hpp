@@ -47,12 +47,14 @@ class label_columns {
   label_columns(int count) : source_{.count = count} {}  // NOLINT(*-explicit-*): written as `.labels = 6`
   /// The columns with these names.
   label_columns(std::vector<std::string> names) : source_{.names = std::move(names)} {}  // NOLINT(*-explicit-*)
+  /// The columns with these names.
   label_columns(std::initializer_list<std::string> names) : source_{.names = names} {}
 
   /// A count, the path of a Mulan file that ends in ".xml", or a list for `split_names`.
   template <std::convertible_to<std::string_view> Text>
   label_columns(const Text& text) : source_(detail::parse_label_source(text)) {}  // NOLINT(*-explicit-*)
 
+  /// Whether it leaves the choice to the file.
   [[nodiscard]] bool empty() const { return !source_.count && source_.xml_file.empty() && source_.names.empty(); }
 
  private:
@@ -62,13 +64,15 @@ class label_columns {
   detail::label_source source_;
 };
 
-/// `csv` stands for any delimited text, and `libsvm` includes the Extreme Classification variant.
+/// The kind of a data file. `csv` stands for any delimited text, and `libsvm` includes the Extreme Classification
+/// variant.
 enum class file_format : std::uint8_t { detect, arff, csv, libsvm, fasttext, jsonl };
-/// `detect` goes by a byte order mark, else takes UTF-8 where that is valid and Windows-1252 where not.
+/// The encoding of a data file. `detect` goes by a byte order mark, else takes UTF-8 where that is valid and
+/// Windows-1252 where not.
 enum class text_encoding : std::uint8_t { detect, utf8, utf16le, utf16be, windows1252 };
-/// `detect` takes the one that splits the first rows most evenly.
+/// What stands between the cells of a row. `detect` takes the one that splits the first rows most evenly.
 enum class field_delimiter : std::uint8_t { detect, comma, semicolon, tab, bar };
-/// `detect` takes the mark under which most cells are numbers.
+/// What stands before the decimals of a number. `detect` takes the mark under which most cells are numbers.
 enum class decimal_mark : std::uint8_t { detect, point, comma };
 
 /// How 01/02/2024 is read. `detect` goes by the dates that can be read one way only, and refuses if there are none.
@@ -107,7 +111,8 @@ struct read_options {
   std::optional<Index> header_line = {};
   /// LIBSVM: the index of the first feature. Unless given it is 1, or 0 under a line of three counts.
   std::optional<int> index_base = {};
-  /// The most columns of a file, and so the highest feature index. Past a limit, `budget_exceeded` is thrown.
+  /// The most columns of a file, and so the highest feature index. This limit and the next two are from 1 to 2^31 - 2;
+  /// past one, `budget_exceeded` is thrown.
   Index max_columns = 10'000'000;
   /// The most labels of a file.
   Index max_labels = 10'000'000;
@@ -127,9 +132,10 @@ struct read_options {
   multilabel::date_order date_order = multilabel::date_order::detect;
   /// The one character between listed labels, or "space".
   std::string label_separator = {};
-  /// The words for a label that applies, and for one that does not. If only one list is given, any other cell means the
-  /// opposite, a blank too, unless `missing` has it.
+  /// The words for a label that applies. If only this list or only `no` is given, any other cell means the opposite, a
+  /// blank too, unless `missing` has it.
   std::vector<std::string> yes = {};
+  /// The words for a label that does not apply.
   std::vector<std::string> no = {};
   /// Another table that has the labels. Its rows match by `id`, or else by position.
   std::string label_file = {};

@@ -55,6 +55,7 @@ class fitted_powerset {
 
   /// How many labels the sets are drawn from.
   [[nodiscard]] Index label_count() const { return detail::label_count_of(*table_); }
+  /// The number of label sets, and so of classes.
   [[nodiscard]] Index set_count() const { return detail::set_count_of(*table_); }
   /// The labels of class `set`, increasing.
   [[nodiscard]] std::span<const int> label_set(Index set) const { return detail::labels_of_set(*table_, set); }

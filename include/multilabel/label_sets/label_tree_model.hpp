@@ -15,7 +15,9 @@ namespace multilabel {
 
 /// A feature or a term, such as `title:cheese`, with its part in a score.
 struct weighted_feature {
+  /// That of the feature or term.
   std::string name = {};
+  /// Positive if it speaks for the label.
   double weight = 0;
 };
 

@@ -21,7 +21,7 @@ namespace multilabel {
 struct rakel_options {
   /// The labels of a member, or all if there are fewer.
   int subset_size = 3;
-  /// Without a value, twice the number of labels. Never more than there are subsets.
+  /// How many models vote. Without a value, twice the number of labels. Never more than there are subsets.
   std::optional<int> members = {};
   /// Splits the labels into groups instead (RAkELd), which fixes the number of members.
   bool disjoint = false;

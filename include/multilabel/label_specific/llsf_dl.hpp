@@ -12,7 +12,8 @@
 
 namespace multilabel {
 
-/// `alpha`, `beta` and `gamma` are the paper's divided by √n, as the noise in the gradient grows with n rows.
+/// Options of `llsf_dl`. `alpha`, `beta` and `gamma` are the paper's divided by √n, as the noise in the gradient grows
+/// with n rows.
 struct llsf_dl_options {
   /// Pulls the weights of labels that occur together towards each other.
   double alpha = 0.1;

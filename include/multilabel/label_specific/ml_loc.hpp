@@ -79,10 +79,12 @@ class ml_loc_model : public detail::model_base {
 
   /// What encodes and scales the features.
   [[nodiscard]] const fitted_columns& scaler() const { return input_; }
-  /// A label's log odds are weights · scaled features + code_weights · code + intercept. Both matrices have a column
-  /// for each label.
+  /// A label's log odds are weights · scaled features + code_weights · code + intercept. This has a row for each
+  /// feature and a column for each label.
   [[nodiscard]] Eigen::MatrixXd weights() const { return detail::weights_of(*parts_); }
+  /// A row for each cluster and a column for each label.
   [[nodiscard]] Eigen::MatrixXd code_weights() const { return detail::code_weights_of(*parts_); }
+  /// One for each label.
   [[nodiscard]] const std::vector<double>& intercepts() const { return detail::intercepts_of(*parts_); }
 
  private:

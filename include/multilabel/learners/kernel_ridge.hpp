@@ -90,7 +90,7 @@ class kernel_ridge_model : public detail::model_base {
   }
 
   /// For a model of one label: its scores, bent smoothly into (0, 1) below 0.01 and above 0.99.
-  [[nodiscard]] detail::vector<Scalar> probabilities(const feature_view& x, const context& run = {}) const {
+  [[nodiscard]] Eigen::VectorX<Scalar> probabilities(const feature_view& x, const context& run = {}) const {
     if (label_count() != 1)
       detail::fail<invalid_input>("probabilities: the model has ", label_count(), " labels; use predict");
     return engine::as_probabilities(predict(x, run).scores);
@@ -106,11 +106,12 @@ class kernel_ridge_model : public detail::model_base {
   /// Those rows, `landmarks()` of them.
   [[nodiscard]] Eigen::MatrixXd centres() const { return engine::centres(*function_); }
   /// A row for each centre and a column for each label.
-  [[nodiscard]] detail::matrix<Scalar> centre_weights() const { return engine::centre_weights(*function_); }
+  [[nodiscard]] Eigen::MatrixX<Scalar> centre_weights() const { return engine::centre_weights(*function_); }
   /// The option `gamma` over the mean squared distance between the training rows; 0 without centres.
   [[nodiscard]] double decay() const { return summary().decay; }
   /// The linear function: a row for each feature and a column for each label.
-  [[nodiscard]] detail::matrix<Scalar> weights() const { return engine::weights(*function_); }
+  [[nodiscard]] Eigen::MatrixX<Scalar> weights() const { return engine::weights(*function_); }
+  /// One for each label.
   [[nodiscard]] const std::vector<double>& intercepts() const { return engine::intercepts(*function_); }
 
  private:

@@ -12,6 +12,7 @@ namespace multilabel {
 struct linear_weights {
   /// A row for each input and a column for each function.
   Eigen::MatrixXd weights = {};
+  /// One for each function.
   std::vector<double> intercepts = {};
 };
 

@@ -16,6 +16,7 @@ namespace multilabel {
 /// some other links, its inputs. Links count from 0. Copies are cheap.
 class fitted_links {
  public:
+  /// The number of links.
   [[nodiscard]] Index size() const { return set_->size(); }
   /// The features that every link reads.
   [[nodiscard]] Index feature_count() const { return set_->features(); }
@@ -23,9 +24,12 @@ class fitted_links {
   /// Whether the links are logistic regressions, whose log odds are
   /// intercept + weights · features + input_weights · inputs. If not, asking for those throws `invalid_input`.
   MULTILABEL_ENGINE [[nodiscard]] bool is_linear() const;
-  /// The features are the output columns of the model's scaler or selection, which need not be those of the data.
+  /// The weight of each feature. Those are the output columns of the model's scaler or selection, which need not be the
+  /// columns of the data.
   MULTILABEL_ENGINE [[nodiscard]] Eigen::VectorXd weights(Index link) const;
+  /// The weight of each of the link's inputs.
   MULTILABEL_ENGINE [[nodiscard]] Eigen::VectorXd input_weights(Index link) const;
+  /// The link's log odds where all features and inputs are 0.
   MULTILABEL_ENGINE [[nodiscard]] double intercept(Index link) const;
 
  protected:

@@ -48,11 +48,14 @@ class logistic_model {
  public:
   static constexpr std::string_view tag = sizeof(Scalar) == 4 ? "logistic" : "logistic-double";
 
-  [[nodiscard]] detail::vector<Scalar> probabilities(const feature_view& x) const {
+  /// P(y = 1) for each row of `x`.
+  [[nodiscard]] Eigen::VectorX<Scalar> probabilities(const feature_view& x) const {
     return detail::logistic_engine<Scalar>::probabilities(*this, x);
   }
 
-  [[nodiscard]] const detail::vector<Scalar>& weights() const { return weights_; }
+  /// One for each feature.
+  [[nodiscard]] const Eigen::VectorX<Scalar>& weights() const { return weights_; }
+  /// The log odds where all features are 0.
   [[nodiscard]] double intercept() const { return intercept_; }
   /// False if the solver stopped short of its tolerance; the model is then the best point that it reached.
   [[nodiscard]] bool converged() const { return converged_; }
@@ -60,12 +63,12 @@ class logistic_model {
  private:
   friend detail::access;
 
-  logistic_model(detail::vector<Scalar> weights, double intercept, bool converged)
+  logistic_model(Eigen::VectorX<Scalar> weights, double intercept, bool converged)
       : weights_(std::move(weights)), intercept_(intercept), converged_(converged) {}
 
   [[nodiscard]] auto fields() const { return std::tie(weights_, intercept_, converged_); }
 
-  detail::vector<Scalar> weights_;
+  Eigen::VectorX<Scalar> weights_;
   double intercept_;
   bool converged_;
 };
@@ -84,7 +87,7 @@ class logistic_regression {
   [[nodiscard]] const logistic_options& options() const { return options_; }
 
   /// Fits the numbers in `x` as they are. A constant `y` gives the probability (positives + ½) / (rows + 1).
-  [[nodiscard]] logistic_model<Scalar> fit(const feature_view& x, const detail::vector<Scalar>& y,
+  [[nodiscard]] logistic_model<Scalar> fit(const feature_view& x, const Eigen::VectorX<Scalar>& y,
                                            const context& run = {}) const {
     return detail::logistic_engine<Scalar>::fit(options_, x, y, run);
   }

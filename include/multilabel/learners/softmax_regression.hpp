@@ -53,7 +53,8 @@ class softmax_model {
   }
 
   /// A row for each feature and a column for each class.
-  [[nodiscard]] detail::matrix<Scalar> weights() const { return engine::weights(*margins_); }
+  [[nodiscard]] Eigen::MatrixX<Scalar> weights() const { return engine::weights(*margins_); }
+  /// One for each class.
   [[nodiscard]] const std::vector<double>& intercepts() const { return engine::intercepts(*margins_); }
   /// False if the solver stopped short of its tolerance; the model is then the best point that it reached.
   [[nodiscard]] bool converged() const { return converged_; }

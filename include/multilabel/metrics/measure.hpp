@@ -131,6 +131,7 @@ class measure_values {
   /// Values that have counted no row.
   measure_values() = default;
 
+  /// The value of one measure.
   double operator[](measure which) const { return table_[which].value; }
   /// How many rows the measure counted: a ranking measure may leave some out.
   [[nodiscard]] Index rows(measure which) const { return table_[which].rows; }

@@ -25,12 +25,17 @@ enum class score_measure : std::uint8_t {
   log_loss,
   /// The mean over cells of (score - truth)².
   brier,
-  /// See `precision_at`, and likewise for the others.
+  /// `precision_at` for k = 1.
   precision_at_1,
+  /// `precision_at` for k = 3.
   precision_at_3,
+  /// `precision_at` for k = 5.
   precision_at_5,
+  /// `recall_at` for k = 5.
   recall_at_5,
+  /// `ndcg_at` for k = 5.
   ndcg_at_5,
+  /// `psp_at` for k = 5.
   psp_at_5,
 };
 
@@ -87,8 +92,10 @@ constexpr bool is_loss(any_measure which) {
 /// The values of the measures of both kinds; NaN for one that is undefined.
 class figures {
  public:
+  /// All are undefined.
   figures() { scores_.fill(detail::undefined); }
 
+  /// The value of one measure.
   double operator[](any_measure which) const {
     if (const measure* const plain = std::get_if<measure>(&which)) return values_[*plain];
     return scores_.at(static_cast<std::size_t>(std::get<score_measure>(which)));

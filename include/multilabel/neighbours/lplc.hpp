@@ -13,7 +13,8 @@ namespace multilabel {
 
 /// Options of `lplc`.
 struct lplc_options {
-  /// With no more training rows than this, `fit` warns and uses one fewer than there are.
+  /// How many nearest training rows are consulted. With no more rows than this, `fit` warns and uses one fewer than
+  /// there are.
   int neighbours = 10;
   /// The share of a score that comes from the positive partners; the rest comes from the negative ones.
   double alpha = 0.3;

@@ -13,7 +13,7 @@ namespace multilabel {
 
 /// Options of `ml_knn`.
 struct ml_knn_options {
-  /// With no more training rows than this, `fit` warns and uses all the other rows.
+  /// How many nearest training rows are consulted. With no more rows than this, `fit` warns and uses all the others.
   int neighbours = 10;
   /// Added to every count; 1 is Laplace's rule.
   double smoothing = 1;

@@ -16,7 +16,7 @@ namespace multilabel {
 
 /// Options of `bp_mll`.
 struct bp_mll_options {
-  /// Without a value, a fifth of the features, but from 16 to 64.
+  /// The width of the hidden layer. Without a value, a fifth of the features, but from 16 to 64.
   std::optional<int> hidden_units = {};
   /// Passes over the rows.
   int epochs = 50;

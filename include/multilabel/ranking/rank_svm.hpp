@@ -70,6 +70,7 @@ class rank_svm_model : public detail::model_base {
   [[nodiscard]] const fitted_columns& scaler() const { return input_; }
   /// A row for each scaled feature and a column for each label, whose score is weights · features + intercept.
   [[nodiscard]] Eigen::MatrixXd weights() const { return detail::weights_of(*parts_); }
+  /// One for each label.
   [[nodiscard]] const std::vector<double>& intercepts() const { return detail::intercepts_of(*parts_); }
   /// A row's threshold, as one function of its scores. A label that was constant in training keeps its value.
   [[nodiscard]] linear_weights threshold() const { return detail::threshold_of(*parts_); }

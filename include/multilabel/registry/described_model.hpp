@@ -15,7 +15,9 @@ namespace multilabel {
 
 /// A model, and how it was made if that is known.
 struct described_model {
+  /// What predicts.
   any_model model;
+  /// Nothing if its file records none.
   std::optional<model_origin> origin = {};
 };
 

@@ -15,7 +15,7 @@
 #include <multilabel/detail/base/parse_number.hpp>
 #include <multilabel/detail/base/words.hpp>
 
-/// Options to text and back: two visitors of `list_options` (see detail/base/options.hpp).
+/// Options to text and back.
 namespace multilabel {
 
 /// Values by the keys of their options, such as `{{"rounds", "2"}, {"scaler", "rank"}}`.
@@ -24,10 +24,13 @@ using method_settings = std::map<std::string, std::string, std::less<>>;
 /// One option of a method, as text.
 class option_info {
  public:
+  /// Its name in `method_settings`, such as "max-iterations".
   [[nodiscard]] const std::string& key() const { return key_; }
+  /// Its value unless another is set.
   [[nodiscard]] const std::string& default_value() const { return default_value_; }
   /// What it may be, such as "a number from 0 to 1, or search".
   [[nodiscard]] const std::string& valid_values() const { return valid_values_; }
+  /// What it does, in one line.
   [[nodiscard]] const std::string& help() const { return help_; }
 
  private:

@@ -48,6 +48,7 @@ class cba_model : public detail::model_base {
     return detail::probabilities_by(*fitted_, columns(), x, run);
   }
 
+  /// How far the search for rules went.
   [[nodiscard]] const mining_report& mining() const { return detail::report_of(*fitted_); }
 
   /// In the order in which they are tried; the last is the default.

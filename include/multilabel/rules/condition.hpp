@@ -8,20 +8,24 @@
 
 namespace multilabel {
 
-/// The first four compare a numeric feature with a number, the last two a nominal one with a category.
+/// How a condition tests a cell. The first four compare a numeric feature with a number, the last two a nominal one
+/// with a category.
 enum class relation : std::uint8_t { greater, at_least, less, at_most, equal, not_equal };
 
 /// A test of one feature. A missing cell passes none.
 class condition {
  public:
+  /// The test "cell `test` `value`" of the feature at that position.
   condition(Index feature, multilabel::relation test, double value) : feature_(feature), test_(test), value_(value) {}
 
   /// The position of the feature in the model's schema.
   [[nodiscard]] Index feature() const { return feature_; }
+  /// How a cell is compared with `value()`.
   [[nodiscard]] multilabel::relation relation() const { return test_; }
   /// A number in the feature's own units, or the position of a category.
   [[nodiscard]] double value() const { return value_; }
 
+  /// Whether `cell` passes the test.
   [[nodiscard]] bool holds(double cell) const {
     switch (test_) {
       case relation::greater:

@@ -18,6 +18,7 @@ MULTILABEL_ENGINE std::vector<Index> labels_by_deviation(const label_view& y);
 /// that it occurs with. A tie goes to the earlier label.
 class hsdf_order {
  public:
+  /// Each label of `y` once, the earliest first.
   template <class = void>
   [[nodiscard]] static std::vector<Index> order(const label_view& y) {
     return detail::labels_by_deviation(y);

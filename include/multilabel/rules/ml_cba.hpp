@@ -20,6 +20,7 @@ enum class ml_cba_preset : std::uint8_t { standard, paper };
 
 /// The training rows on which the labels that go with a primary label are counted.
 enum class association_scope : std::uint8_t {
+  /// As the option `preset` says.
   preset,
   /// Those with the same primary label and number of labels, as in the paper.
   per_count,

@@ -46,8 +46,9 @@ class ml_cba_model : public detail::model_base {
     return detail::predict_by(*fitted_, columns(), x, run);
   }
 
-  /// How far the search for each list's rules went.
+  /// How far the search for label rules went.
   [[nodiscard]] const mining_report& label_mining() const { return detail::label_report_of(*fitted_); }
+  /// How far the search for count rules went.
   [[nodiscard]] const mining_report& count_mining() const { return detail::count_report_of(*fitted_); }
 
   /// The label rules with their default, the count rules with theirs, then any associations.

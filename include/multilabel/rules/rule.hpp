@@ -60,6 +60,7 @@ inline double share(Index part, Index whole) {
 /// IF conditions THEN conclusion, with what it did on the training rows. All rule models list their rules as this.
 class rule {
  public:
+  /// What it concludes.
   [[nodiscard]] rule_kind kind() const { return data_.kind; }
   /// All of them must hold. Those of one feature stand together, and none implies another.
   [[nodiscard]] std::span<const condition> conditions() const { return data_.conditions; }

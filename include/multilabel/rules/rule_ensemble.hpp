@@ -27,8 +27,7 @@ enum class rule_weighting : std::uint8_t {
   /// A rule takes a damped Newton step, and keeps it. Many small steps are the most accurate.
   steps,
   /// Each rule's weights are solved for, and in the end all together, which makes the most of a few rules. `rate` is
-  /// not
-  /// used, and `penalty` is scaled by the noise that is left.
+  /// not used, and `penalty` is scaled by the noise that is left.
   refit
 };
 

@@ -9,6 +9,7 @@ namespace multilabel {
 /// What speaks for a label rule when a row is to get a given number of labels.
 class rule_merit {
  public:
+  /// From the values that the functions of the same names give.
   rule_merit(Index correct, Index covered, Index length, double partner_accuracy)
       : correct_(correct), covered_(covered), length_(length), partner_accuracy_(partner_accuracy) {}
 
@@ -40,6 +41,7 @@ concept rule_order_policy = std::copy_constructible<Policy> && requires(const Po
 /// Algorithm 3 of ML-CBA: higher confidence, then more accurate partners, then more correct rows, then fewer items.
 class confidence_order {
  public:
+  /// Whether `a` is tried before `b`.
   [[nodiscard]] static bool precedes(const rule_merit& a, const rule_merit& b) {
     if (a.confidence() != b.confidence()) return a.confidence() > b.confidence();
     if (a.partner_accuracy() != b.partner_accuracy()) return a.partner_accuracy() > b.partner_accuracy();

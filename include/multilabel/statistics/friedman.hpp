@@ -41,6 +41,7 @@ class friedman_test {
   /// χ² = 12N / (k (k + 1)) · (Σ R_j² - k (k + 1)² / 4), with k - 1 degrees of freedom. The correction divides it
   /// by 1 - Σ (t³ - t) / N (k³ - k), over the groups of t tied methods.
   [[nodiscard]] double chi_square() const { return chi_square_; }
+  /// The chance of so large a χ² if all methods rank alike.
   [[nodiscard]] double chi_square_p_value() const { return detail::chi_square_tail(chi_square_, k_ - 1); }
 
   /// F = (N - 1) χ² / (N (k - 1) - χ²), with k - 1 and (k - 1)(N - 1) degrees of freedom.
@@ -49,6 +50,7 @@ class friedman_test {
     const double disagreement = n_ * (k_ - 1) - chi_square_;
     return disagreement > 0 ? (n_ - 1) * chi_square_ / disagreement : std::numeric_limits<double>::infinity();
   }
+  /// The chance of so large an F if all methods rank alike.
   [[nodiscard]] double f_p_value() const { return f_tail(f()); }
 
   /// The F above which the methods differ at the level `alpha`.

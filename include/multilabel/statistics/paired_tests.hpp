@@ -21,9 +21,9 @@ class corrected_t_test {
   [[nodiscard]] double mean() const { return mean_; }
   /// SE = s √(1 / J + test_to_training), for the differences' standard deviation s.
   [[nodiscard]] double standard_error() const { return standard_error_; }
-  /// Of the 1 - α confidence interval around the mean, by Student's t with J - 1 degrees of freedom.
+  /// Half the width of the 1 - α confidence interval around the mean, by Student's t with J - 1 degrees of freedom.
   MULTILABEL_ENGINE [[nodiscard]] double half_width(double alpha = 0.05) const;
-  /// Two-sided.
+  /// The two-sided chance of so large a mean if the methods are alike.
   MULTILABEL_ENGINE [[nodiscard]] double p_value() const;
 
  private:
@@ -38,8 +38,9 @@ class wilcoxon_test {
   /// An infinite difference, as against a method that failed, is the largest.
   MULTILABEL_ENGINE explicit wilcoxon_test(std::span<const double> differences);
 
-  /// The sums of the ranks of the positive and of the negative differences.
+  /// The sum of the ranks of the positive differences.
   [[nodiscard]] double positive_ranks() const { return positive_ranks_; }
+  /// The sum of the ranks of the negative differences.
   [[nodiscard]] double negative_ranks() const { return negative_ranks_; }
   /// Two-sided, and exact also with ties. With N data sets it is never below 2 / 2^N.
   [[nodiscard]] double p_value() const { return p_value_; }

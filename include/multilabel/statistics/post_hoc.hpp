@@ -16,6 +16,7 @@ namespace multilabel {
 /// Compares all pairs of methods; the chance of any false finding among them is `alpha`.
 class nemenyi_test {
  public:
+  /// `alpha` lies between 0 and 1.
   explicit nemenyi_test(rank_table table, double alpha = 0.05) : table_(std::move(table)) {
     const auto tail = [k = static_cast<double>(table_.methods())](double w) { return detail::normal_range_tail(w, k); };
     q_ = detail::critical_value(tail, detail::checked_alpha(alpha)) / std::numbers::sqrt2;
@@ -45,6 +46,7 @@ class nemenyi_test {
 /// Compares each method with one control that was chosen beforehand, which has more power than comparing all pairs.
 class bonferroni_dunn_test {
  public:
+  /// `control` is a column of `table`, and `alpha` the chance of any false finding.
   bonferroni_dunn_test(rank_table table, Index control, double alpha = 0.05)
       : table_(std::move(table)),
         control_rank_(table_.mean_rank(control)),
@@ -70,6 +72,7 @@ class bonferroni_dunn_test {
 /// A 1 - α confidence interval for each method's mean rank less the control's, with no correction for their number.
 class rank_intervals {
  public:
+  /// `control` is a column of `table`, and `alpha` lies between 0 and 1.
   rank_intervals(rank_table table, Index control, double alpha = 0.05)
       : table_(std::move(table)),
         control_rank_(table_.mean_rank(control)),

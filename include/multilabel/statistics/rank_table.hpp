@@ -51,7 +51,9 @@ class rank_table {
     }
   }
 
+  /// N, the number of rows.
   [[nodiscard]] Index datasets() const { return ranks_.rows(); }
+  /// k, the number of columns.
   [[nodiscard]] Index methods() const { return ranks_.cols(); }
 
   /// Shaped like the figures. 1 is best, and ties share the mean of their ranks.

@@ -19,6 +19,7 @@ namespace multilabel {
 
 /// What is done to each row of figures before the columns are ranked. The outcome depends heavily on it.
 enum class srd_scaling : std::uint8_t {
+  /// x as it is.
   none,
   /// x / ‖x‖₂
   norm,
@@ -66,6 +67,7 @@ class srd_test {
     rank(figures, ends);
   }
 
+  /// The sum of ranking differences of the column `method`.
   [[nodiscard]] double srd(Index method) const { return detail::ranking_difference(ranks_of(method), reference_); }
   /// ⌊n² / 2⌋, the SRD of the reversed ranking. Plots show 100 · SRD / maximum.
   [[nodiscard]] double maximum() const { return static_cast<double>(detail::largest_srd(std::ssize(reference_))); }

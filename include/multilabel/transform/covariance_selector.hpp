@@ -43,6 +43,7 @@ class fitted_selection {
  public:
   static constexpr std::string_view tag = "selection";
 
+  /// A view of the kept features of `x`.
   [[nodiscard]] feature_view transform(const feature_view& x, const context& run = {}) const { return apply(x, run); }
 
   /// The score of each feature, after encoding.
@@ -50,6 +51,7 @@ class fitted_selection {
   /// The places of the kept features among those, increasing.
   [[nodiscard]] const std::vector<Index>& kept() const { return kept_places(); }
 
+  /// The features that it chose from.
   [[nodiscard]] const schema& input_schema() const { return all_columns(); }
   /// The kept features by name.
   [[nodiscard]] const schema& output_schema() const { return columns_.output_schema(); }

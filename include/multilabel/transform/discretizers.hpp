@@ -15,10 +15,14 @@ namespace multilabel {
 /// How many training rows of one class have one value of a feature.
 class value_tally {
  public:
+  /// `count` rows of that class have `value`.
   value_tally(double value, int class_index, int count) : value_(value), class_index_(class_index), count_(count) {}
 
+  /// The value of the feature.
   [[nodiscard]] double value() const { return value_; }
+  /// The class, from 0.
   [[nodiscard]] int class_index() const { return class_index_; }
+  /// The number of rows.
   [[nodiscard]] int count() const { return count_; }
 
  private:
@@ -59,6 +63,7 @@ MULTILABEL_ENGINE std::vector<double> equal_width_cuts(std::span<const value_tal
 /// real numbers nearly every change of class gets a cut.
 class bayesian_discretizer {
  public:
+  /// The cut points of one feature, increasing.
   [[nodiscard]] static std::vector<double> cuts(std::span<const value_tally> tallies) {
     return detail::bayesian_cuts(tallies);
   }
@@ -68,6 +73,7 @@ class bayesian_discretizer {
 /// while a split shortens the description of the classes by more than it takes to describe the split.
 class mdl_discretizer {
  public:
+  /// The cut points of one feature, increasing.
   [[nodiscard]] static std::vector<double> cuts(std::span<const value_tally> tallies) {
     return detail::mdl_cuts(tallies);
   }
@@ -92,6 +98,7 @@ class equal_frequency_discretizer {
 
   [[nodiscard]] const bin_options& options() const { return options_; }
 
+  /// The cut points of one feature, increasing.
   [[nodiscard]] std::vector<double> cuts(std::span<const value_tally> tallies) const {
     return detail::equal_frequency_cuts(tallies, options_.bins);
   }
@@ -108,6 +115,7 @@ class equal_width_discretizer {
 
   [[nodiscard]] const bin_options& options() const { return options_; }
 
+  /// The cut points of one feature, increasing.
   [[nodiscard]] std::vector<double> cuts(std::span<const value_tally> tallies) const {
     return detail::equal_width_cuts(tallies, options_.bins);
   }

@@ -15,7 +15,9 @@ namespace multilabel {
 
 /// A function that is linear between the points (from[k], to[k]), and constant beyond them.
 struct rank_points {
+  /// Scaled values, increasing.
   std::span<const double> from = {};
+  /// The rank share of each.
   std::span<const double> to = {};
 };
 
@@ -36,9 +38,11 @@ struct codec<opaque<column_steps>> {
 ///
 /// It first puts the terms of any text after the other columns, and leaves their values as they are. It gives each
 /// category of a feature with more than two a column of its own, as `output_schema()` names them. A method's own scaler
-/// leaves out the empty columns of very wide, sparse features; the others keep their names. Column j then becomes (x -
-/// shifts()[j]) * scales()[j], where x is fills()[j] if the cell is missing. Rank scaling finally passes it through
-/// ranks(j).
+/// leaves out the empty columns of very wide, sparse features; the others keep their names. Column j then becomes
+///
+///     (x - shifts()[j]) * scales()[j]
+///
+/// where x is `fills()[j]` if the cell is missing. Rank scaling finally passes it through `ranks(j)`.
 class fitted_columns {
  public:
   static constexpr std::string_view tag = "columns";
@@ -46,15 +50,20 @@ class fitted_columns {
   /// A view that maps the rows of `x` as they are read: it stores only the terms of texts, and sparse rows stay sparse.
   [[nodiscard]] feature_view transform(const feature_view& x, const context& run = {}) const { return apply(x, run); }
 
+  /// The features that it takes.
   [[nodiscard]] const schema& input_schema() const { return input_; }
+  /// The features that it gives.
   [[nodiscard]] const schema& output_schema() const { return output_; }
 
   /// The place in `input_schema()` of the feature that output column `j` is made of.
   MULTILABEL_ENGINE [[nodiscard]] Index source(Index j) const;
 
-  /// The constants of each output column. They are empty if the features came scaled, and are left as they are.
+  /// What stands for a missing cell, in each output column. Like `shifts` and `scales`, it is empty if the features
+  /// came scaled, and are left as they are.
   MULTILABEL_ENGINE [[nodiscard]] std::span<const double> fills() const;
+  /// What is subtracted from each output column.
   MULTILABEL_ENGINE [[nodiscard]] std::span<const double> shifts() const;
+  /// What each output column is then multiplied by.
   MULTILABEL_ENGINE [[nodiscard]] std::span<const double> scales() const;
   /// The rank curve of output column `j`; without rank scaling it has no points.
   MULTILABEL_ENGINE [[nodiscard]] rank_points ranks(Index j) const;

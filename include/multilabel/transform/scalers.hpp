@@ -18,6 +18,7 @@ enum class scaling : std::uint8_t {
   standard,
   /// The mid-rank share of x in its column, interpolated; a column with two values becomes 0 and 1.
   rank,
+  /// They keep their values.
   none
 };
 
@@ -68,11 +69,13 @@ class scaler {
   static constexpr bool accepts_unknown_labels = true;
   static constexpr bool accepts_weights = true;
 
+  /// Throws `invalid_option` if `kind` is no value of its enum.
   explicit scaler(scaling kind = scaling::min_max) : kind_(kind) {
     const detail::option_checker check("scaler");
     detail::list_scaler(check, kind_);
   }
 
+  /// How it scales.
   [[nodiscard]] scaling kind() const { return kind_; }
 
   template <class = void>

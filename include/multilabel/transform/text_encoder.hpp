@@ -27,8 +27,8 @@ MULTILABEL_ENGINE fitted_columns fit_terms(const feature_view& x, const text_enc
 
 /// Turns each text column into a sparse column for each of its terms, with tf-idf values: the tokens of the training
 /// rows, and the pairs of tokens and the character grams that two of those rows have. Grams that always come together
-/// share a column. The other columns come first, as
-/// they are. Every method that scales its features does this by itself, with the default options.
+/// share a column. The other columns come first, as they are. Every method that scales its features does this by
+/// itself, with the default options.
 class text_encoder {
  public:
   static constexpr bool accepts_unknown_labels = true;

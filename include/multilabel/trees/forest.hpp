@@ -66,6 +66,7 @@ class forest_model : public detail::model_base {
     return detail::thresholded(detail::forest_scores(*fitted_, detail::conform(x, feature_schema(), run), run));
   }
 
+  /// The number of trees.
   [[nodiscard]] Index trees() const { return summary().trees; }
   /// For each feature, its share of the gains of all splits. Deep trees also split on noise, so every feature that
   /// varies gets some.

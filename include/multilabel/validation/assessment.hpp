@@ -63,8 +63,9 @@ class assessment {
   [[nodiscard]] const validation_report& report() const { return data_->report; }
   /// The figures of each fold; there is one if a model or predictions were given.
   [[nodiscard]] const std::vector<figures>& folds() const { return data_->folds; }
-  /// The mean and the sample standard deviation over the folds in which a measure is defined.
+  /// The mean over the folds in which a measure is defined.
   [[nodiscard]] const figures& mean() const { return data_->mean; }
+  /// The sample standard deviation over those folds.
   [[nodiscard]] const figures& deviation() const { return data_->deviation; }
 
   /// What `mean()` would be for `label_prior`.
@@ -74,8 +75,9 @@ class assessment {
 
   /// The share of the true labels, over all tested rows, that training never saw; NaN if that is not known.
   [[nodiscard]] double unseen_share() const { return data_->unseen_share; }
-  /// How many labels are true in some tested row, and how many of those were never predicted rightly: their F1 is 0.
+  /// How many labels are true in some tested row.
   [[nodiscard]] Index labels_present() const { return data_->labels_present; }
+  /// How many of those were never predicted rightly: their F1 is 0.
   [[nodiscard]] Index labels_never_found() const { return data_->labels_never_found; }
 
   /// If set, the areas under curves and `rows()` have no more than so many scores of each row.

@@ -35,15 +35,19 @@ struct importance_options {
 
 /// How much worse the measure gets if the cells of one column are shuffled among the rows.
 struct column_importance {
+  /// Its name in the file.
   std::string column = {};
-  /// The mean over the repeats, and their sample standard deviation, which is NaN for one.
+  /// The mean over the repeats.
   double mean = 0;
+  /// The sample standard deviation over the repeats; NaN for one.
   double deviation = 0;
 };
 
+/// The result of `permutation_importance`.
 struct importance_report {
-  /// The measure without shuffling, and on how many rows.
+  /// The measure without shuffling.
   double unshuffled = 0;
+  /// How many rows were measured.
   Index rows = 0;
   /// Most important first.
   std::vector<column_importance> columns = {};

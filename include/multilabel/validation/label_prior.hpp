@@ -44,6 +44,7 @@ class label_prior_model : public detail::model_base {
     return all;
   }
 
+  /// Those of the training rows.
   [[nodiscard]] const label_frequencies& frequencies() const { return frequencies_; }
 
  private:

@@ -14,9 +14,11 @@ class fold_result {
  public:
   fold_result() = default;
 
+  /// The measures on the test rows.
   [[nodiscard]] const measure_values& values() const { return values_; }
-  /// Wall time.
+  /// The wall time of fitting.
   [[nodiscard]] double fit_seconds() const { return fit_seconds_; }
+  /// The wall time of predicting.
   [[nodiscard]] double predict_seconds() const { return predict_seconds_; }
 
  private:
@@ -51,8 +53,9 @@ class validation_report {
                    });
   }
 
-  /// Wall time summed over the folds, which may have run at the same time.
+  /// The wall time of fitting, summed over the folds, which may have run at the same time.
   [[nodiscard]] double fit_seconds() const { return total(&fold_result::fit_seconds); }
+  /// The same for predicting.
   [[nodiscard]] double predict_seconds() const { return total(&fold_result::predict_seconds); }
 
  private:
