@@ -42,7 +42,7 @@ study all-methods "$sets" --methods all --control auto \
 both=ml-cba-paper=ml-cba,ml-cba,br,ml-knn,bp-mll,clr,rakel,ecc,eps,ml-loc
 set -- "$@" --set ml-cba-paper.preset=paper --measures accuracy,hamming_loss,exact_match,one_error
 study ml-cba 'yeast scene emotions flags' --methods $both,lp,cc,ps,br-plus "$@"
-study ml-cba-large 'genbase tmc2007-500' --methods $both,lift,lead "$@"
+study ml-cba-large 'genbase tmc2007-500' --methods $both,lift,lead,mmac,rule-ensemble "$@"
 
 for paper in pcc-fs ml-cba; do
   "$program" compare --results "$root/benchmarks/published/$paper.csv" --format json >"$out/published-$paper.json"

@@ -9,10 +9,10 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from statistics import mean
 
 reports, docs = map(Path, sys.argv[1:])
-# docs/rules.md has these methods' figures by the measures and on the data sets of the ML-CBA paper.
-RULE_LEARNERS = {"ml-cba", "rule-ensemble", "mmac"}
+RULE_SETS = ["yeast", "scene", "emotions", "flags", "genbase"]
 
 
 def load(name):
@@ -77,7 +77,7 @@ def ranks_beside(study, paper):
 
 
 everything, large = load("all-methods"), load("ml-cba-large")
-ours = figures(everything, large)
+ours = figures(load("ml-cba"), everything, large)
 pcc_fs, ml_cba = figures(load("published-pcc-fs")), figures(load("published-ml-cba"))
 failures = everything["failures"] + large["failures"]
 
@@ -88,8 +88,6 @@ def short(value):
 
 def entry(measure, dataset, method):
     key = (measure, dataset, method)
-    if method in RULE_LEARNERS and (measure, dataset, "ml-cba") in ml_cba:
-        return "[rules](rules.md)" if key in ours else ""
     has_failed = any((each["dataset"], each["method"]) == (dataset, method) for each in failures)
     parts = [short(ours[key])] if key in ours else ["none"] if has_failed else []
     parts += [form.format(short(paper[key])) for paper, form in ((pcc_fs, "({})"), (ml_cba, "[{}]")) if key in paper]
@@ -102,7 +100,17 @@ def by_dataset(measure):
     return table(["Method", *datasets], [[f"`{m}`", *(entry(measure, d, m) for d in datasets)] for m in methods])
 
 
+def rule_learners():
+    def means(source, method):
+        return [short(mean(source[measure, dataset, method] for dataset in RULE_SETS)) for measure in large["measures"]]
+
+    rows = [["ML-CBA as published", *means(ml_cba, "ml-cba")], ["`ml-cba`, `preset=paper`", *means(ours, "ml-cba-paper")]]
+    rows += [[f"`{method}`", *means(ours, method)] for method in ("ml-cba", "mmac", "rule-ensemble")]
+    return table(["Method", *(name.replace("_", " ") for name in large["measures"])], rows)
+
+
 tables = {
+    "rule learners": rule_learners(),
     "mean ranks": mean_ranks(everything),
     "pcc-fs study": ranks_beside(load("pcc-fs"), load("published-pcc-fs")),
     "failures": "".join(f"- `{f['method']}` on {f['dataset']}: {f['message']}\n" for f in failures) or "None.\n",

@@ -16,9 +16,9 @@ namespace multilabel::testing {
 inline dataset spoiled(const dataset& data, std::string_view kind) {
   detail::random_stream random(1);
   const schema& features = data.features().schema();
-  std::vector<column> columns;
-  for (Index j = 0; j < features.size() + (kind == "noise" ? 100 : 0); ++j) {
-    columns.push_back(j < features.size() ? features.at(j) : column{"noise " + std::to_string(j)});
+  std::vector<column> columns(features.size() + (kind == "noise" ? 100 : 0));
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    columns[j] = j < features.size() ? features.at(j) : column{"noise " + std::to_string(j)};
   }
   Eigen::MatrixXd x = data.features().to_dense();
   x.conservativeResize(x.rows(), std::ssize(columns));
