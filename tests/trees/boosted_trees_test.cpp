@@ -169,6 +169,23 @@ TEST(BoostedTrees, HoldOutOnlyAPartOfManyRowsAndSearchASample) {
               1.0 / 30, 0.005);
 }
 
+TEST(BoostedTrees, LearnFromEachOfAFewLargeGroups) {
+  // Each of two sites has a label of its own, which is on where the site's feature is.
+  constexpr Index rows = 20'000;
+  Eigen::MatrixXd x = Eigen::MatrixXd::Zero(rows, 2);
+  std::vector<Index> sites(rows);
+  for (Index i = 0; i < rows; ++i) {
+    sites[i] = i % 2;
+    x(i, sites[i]) = i % 4 < 2 ? 1 : 0;
+  }
+  const Eigen::MatrixXi y = x.cast<int>();
+  const auto model = boosted_trees({.rounds = 4, .depth = 2}).fit(x, label_view(y).with_groups(sites));
+  const Eigen::MatrixXd scores = model.predict(x.topRows(2)).scores;
+  // The sites mirror each other, and so must the scores.
+  EXPECT_NEAR(scores(0, 0), scores(1, 1), 1e-6);
+  EXPECT_NEAR(scores(0, 1), scores(1, 0), 1e-6);
+}
+
 TEST(BoostedTrees, ServeAsTheLinksOfPccFs) {
   // The label is on where exactly one of two features is, which no linear link can learn.
   auto [x, y] = cases::easy_rows(120, 2, 2);

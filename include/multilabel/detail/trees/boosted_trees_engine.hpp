@@ -32,9 +32,9 @@ MULTILABEL_ENGINE std::vector<Index> by_label_set(const row_groups& groups, cons
   return by_decreasing(keys);
 }
 
-/// The rows that each booster holds out: a fifth, or of few rows down to a tenth, since each of those is missed and
-/// boosters are cheap. Of many rows a part tells as much as all would about when to stop, so there are only as many
-/// boosters as hold out `enough`.
+/// The rows that each booster holds out. That is a fifth, or down to a tenth where rows are so few that each is missed
+/// and boosters are cheap. Where they are many, `enough` of them tell when to stop as well as all would, so only as
+/// many boosters run as hold out that many.
 MULTILABEL_ENGINE std::vector<std::vector<Index>> held_out_parts(const feature_view& x, const label_view& y,
                                                                  std::uint64_t seed, const context& run) {
   constexpr Index enough = 10'000;
@@ -42,12 +42,14 @@ MULTILABEL_ENGINE std::vector<std::vector<Index>> held_out_parts(const feature_v
   if (groups.size() < 2) return {{}};
   const Index wanted = std::max(std::clamp<Index>(3 * enough / x.rows(), 5, 10), x.rows() / enough);
   const Index count = std::min(groups.size(), wanted);
-  std::vector<std::vector<Index>> parts(std::min(count, groups_of(enough * count, x.rows())));
+  std::vector<std::vector<Index>> parts(count);
   for (Index k = 0; const Index group : by_label_set(groups, y, seed)) {
-    if (const Index part = k++ % count; part < std::ssize(parts)) {
-      parts[part].insert(parts[part].end(), groups.members(group).begin(), groups.members(group).end());
-    }
+    std::vector<Index>& part = parts[k++ % count];
+    part.insert(part.end(), groups.members(group).begin(), groups.members(group).end());
   }
+  // A lone booster never learns from its part. If large groups make that much more than a fifth, others must.
+  const Index fewest_boosters = 4 * std::ssize(parts[0]) > x.rows() ? 2 : 1;
+  parts.resize(std::clamp(groups_of(enough * count, x.rows()), fewest_boosters, count));
   for (std::vector<Index>& rows : parts) std::sort(rows.begin(), rows.end());
   return parts;
 }
