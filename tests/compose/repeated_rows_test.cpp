@@ -1,14 +1,18 @@
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <Eigen/SparseCore>
 #include <gtest/gtest.h>
 
 #include <multilabel/chains/kernel_chain.hpp>
+#include <multilabel/core/text_features.hpp>
 #include <multilabel/detail/tuning/inner_folds.hpp>
+#include <multilabel/detail/views/repeat_evidence.hpp>
 #include <multilabel/metrics.hpp>
 #include <multilabel/neighbours/ml_knn.hpp>
 #include <multilabel/validation/synthetic.hpp>
@@ -163,6 +167,14 @@ TEST(repeated_rows, are_not_the_neighbours_from_which_ml_knn_learns) {
   const dataset twice = with_copies({x, y}, 20);
   const prediction predicted = ml_knn{{.neighbours = 1}}.fit(twice.features(), twice.labels()).predict(x.topRows(2));
   EXPECT_TRUE(near(predicted.scores, Eigen::MatrixXd{{21. / 22}, {1. / 22}}, 1e-12));
+}
+
+TEST(repeated_rows, are_told_by_their_texts_beside_sparse_features) {
+  const Eigen::SparseMatrix<double> numbers(3, 2);
+  const feature_view x = with_text(numbers, {"same", "same", "other"});
+  const std::vector<std::uint64_t> hashes = detail::row_hashes(x, x.cols());
+  EXPECT_EQ(hashes[0], hashes[1]);
+  EXPECT_NE(hashes[0], hashes[2]);
 }
 
 }  // namespace multilabel::testing::repeated_rows

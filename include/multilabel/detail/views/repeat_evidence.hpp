@@ -39,9 +39,11 @@ std::vector<std::uint64_t> row_hashes(const feature_view& x, Index end) {
   for (Index i = 0; i < x.rows(); ++i) {
     std::uint64_t sum = 0;
     reader.stored(i).for_each([&](Index j, double value) {
-      // A sparse row may or may not store a cell that equals the background.
-      if (j >= end || (!unstored.empty() && value == unstored[j])) return;
-      const std::uint64_t bits = x.schema().is_text(j) ? text_bits(data_of(x).text_at(value)) : cell_bits(value);
+      if (j >= end) return;
+      // A sparse row may or may not store a cell that equals the background. A text's cell is only its place in a list.
+      const bool is_text = x.schema().is_text(j);
+      if (!is_text && !unstored.empty() && value == unstored[j]) return;
+      const std::uint64_t bits = is_text ? text_bits(data_of(x).text_at(value)) : cell_bits(value);
       sum += random_stream(salt(j) ^ bits).next();
     });
     hashes[i] = sum;
