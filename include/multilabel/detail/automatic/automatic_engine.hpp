@@ -14,8 +14,8 @@
 namespace multilabel {
 namespace detail {
 
-inline constexpr std::array<std::string_view, 4> automatic_methods{kernel_chain_model<>::tag, boosted_trees_model::tag,
-                                                                   forest_model::tag, label_tree_model::tag};
+inline constexpr std::array<std::string_view, member_place::count> automatic_methods{
+    kernel_chain_model<>::tag, boosted_trees_model::tag, forest_model::tag, label_tree_model::tag};
 
 /// The context of the members, which keeps back the advice of a scaler: `automatic` has none to set.
 MULTILABEL_ENGINE context without_scaler_advice(context run) {
@@ -26,21 +26,28 @@ MULTILABEL_ENGINE context without_scaler_advice(context run) {
   return run;
 }
 
+/// The label tree alone, or else the blend of the other members that are not left out.
 MULTILABEL_ENGINE held_out_fit<blend_parts> fit_members(const automatic_options& options, const table_shape& table,
                                                         const member_omissions& omissions, const feature_view& x,
                                                         const label_view& y, const context& run) {
   const auto seed = [&](Index member) { return derive_seed(options.seed, member); };
-  if (omissions[3] == omission::none) {
+  if (omissions[member_place::label_tree] == omission::none) {
     const any_model tree = label_tree({.seed = options.seed}).fit(x, y, run);
-    return {{{tree.feature_schema(), tree.label_schema()}, {0, 0, 0, 1}, {{}, {}, {}, tree}}, {}};
+    blend_parts alone{.columns = {tree.feature_schema(), tree.label_schema()},
+                      .weights = {0, 0, 0, 1},
+                      .members = {{}, {}, {}, tree}};
+    return {std::move(alone), {}};
   }
-  const bool needs_ranks = omissions[0] == omission::none && has_squeezed_column(used_columns::of(x).view(x), y, run);
-  std::array<std::optional<any_learner>, 4> learners{
+  const bool needs_ranks = omissions[member_place::kernel_chain] == omission::none &&
+                           has_squeezed_column(used_columns::of(x).view(x), y, run);
+  std::array<std::optional<any_learner>, member_place::count> learners{
       kernel_chain({.scaler = needs_ranks ? scaling::rank : scaling::min_max,
                     .regression = {.landmarks = table.landmarks()},
-                    .seed = seed(0)}),
-      boosted_trees({.rounds = options.rounds, .bins = options.bins, .seed = seed(1)}),
-      forest({.trees = options.trees, .bins = options.bins.value_or(forest_options{}.bins), .seed = seed(2)})};
+                    .seed = seed(member_place::kernel_chain)}),
+      boosted_trees({.rounds = options.rounds, .bins = options.bins, .seed = seed(member_place::boosting)}),
+      forest({.trees = options.trees,
+              .bins = options.bins.value_or(forest_options{}.bins),
+              .seed = seed(member_place::forest)})};
   for (std::size_t k = 0; k < learners.size(); ++k) {
     if (omissions[k] != omission::none) learners[k].reset();
   }
@@ -62,7 +69,7 @@ MULTILABEL_ENGINE held_out_fit<automatic_model> fit_automatic(const automatic_op
   }
   held_out_fit<blend_parts> fitted = fit_members(options, table, omissions, x, y, run);
   std::vector<feature_share> importances;
-  if (const std::optional<any_model>& boosted = fitted.model.members[1]) {
+  if (const std::optional<any_model>& boosted = fitted.model.members[member_place::boosting]) {
     for (Index j = 0; const double share : boosted->get_if<boosted_trees_model>()->importances()) {
       if (share > 0) importances.push_back({j, share});
       ++j;
@@ -82,7 +89,7 @@ MULTILABEL_ENGINE automatic_model::automatic_model(detail::blend_parts parts, st
       omissions_(std::move(omissions)),
       importances_(std::move(shares)) {
   parts_.drop_unweighted();
-  const auto has_text = [](detail::omission why) {
+  const auto is_named = [](detail::omission why) {
     return static_cast<std::size_t>(why) < detail::omission_texts.size();
   };
   const auto has_feature = [&](const detail::feature_share& each) {
@@ -90,7 +97,7 @@ MULTILABEL_ENGINE automatic_model::automatic_model(detail::blend_parts parts, st
   };
   detail::expect_consistent(parts_.members.size() == detail::automatic_methods.size() &&
                                 omissions_.size() == parts_.members.size() &&
-                                std::all_of(omissions_.begin(), omissions_.end(), has_text) &&
+                                std::all_of(omissions_.begin(), omissions_.end(), is_named) &&
                                 std::all_of(importances_.begin(), importances_.end(), has_feature),
                             "the members of an automatic model");
 }

@@ -64,7 +64,8 @@ MULTILABEL_ENGINE feature_view add_terms(const feature_view& x, column_steps& st
   return access::make<feature_view>(std::move(data));
 }
 
-/// `fit_columns` on the `used` columns of `x`.
+/// `fit_columns` on the `used` columns of `x`. With `ranks_filled_cells`, a missing cell counts in the ranks as the
+/// mean that fills it.
 MULTILABEL_ENGINE fitted_columns fit_steps(const feature_view& x, used_columns used, scaling kind,
                                            bool counts_as_scaled, const context& run, std::span<const double> weights,
                                            bool ranks_filled_cells = false) {

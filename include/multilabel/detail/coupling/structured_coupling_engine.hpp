@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <utility>
 #include <vector>
 
@@ -36,7 +37,7 @@ MULTILABEL_ENGINE std::vector<Index> labels_beside(Index root, Index labels) {
 }
 
 /// Removes the label of greatest `merit` from `unplaced`, which are increasing, and returns it.
-template <class Merit>
+template <std::invocable<Index> Merit>
 Index take_best(std::vector<Index>& unplaced, const Merit& merit) {
   const auto best =
       std::max_element(unplaced.begin(), unplaced.end(), [&](Index a, Index b) { return merit(a) < merit(b); });
@@ -45,7 +46,7 @@ Index take_best(std::vector<Index>& unplaced, const Merit& merit) {
   return label;
 }
 
-/// Prim's algorithm.
+/// The spanning tree of greatest mutual information, by Prim's algorithm. A tie goes to the lower label.
 MULTILABEL_ENGINE label_graph grow_tree(const label_view& y, const chow_liu_coupling_options& options,
                                         const context& run) {
   std::vector<Index> unplaced = labels_beside(options.root, y.cols());
@@ -67,6 +68,8 @@ MULTILABEL_ENGINE label_graph grow_tree(const label_view& y, const chow_liu_coup
   return {coupling_matrix(std::move(parents)), std::move(order)};
 }
 
+/// Fills a grid row by row. Each place takes the label that shares most information with those to its left and above,
+/// which become its parents.
 MULTILABEL_ENGINE label_graph grow_trellis(const label_view& y, const trellis_coupling_options& options,
                                            const context& run) {
   std::vector<Index> unplaced = labels_beside(options.root, y.cols());

@@ -13,12 +13,17 @@
 /// A tree's scores rank well, but are no probabilities. One logistic regression for all labels makes them so.
 namespace multilabel::detail {
 
-/// What the regression reads of one of a row's candidates: 1; z, the logit of its score; max(z, 0); the row's best z;
-/// the logarithms of the sum of the row's scores, of its rank, and of 1 + the label's training rows; how much of the
-/// label's name the row covers; and whether that is all.
+/// What the regression reads of a candidate, which is one of a row's best labels:
+///
+///     0     the constant 1
+///     1, 2  z, the logit of its score, and max(z, 0)
+///     3, 4  the row's best z, and the logarithm of the sum of the row's scores
+///     5     the logarithm of its rank
+///     6     the logarithm of 1 + the label's training rows
+///     7, 8  how much of the label's name the row covers, and whether that is all
 using candidate_facts = std::array<double, 9>;
 
-/// Without any held-out rows, the probability is a half where a lone node's margin is 0.
+/// The weights without any held-out rows: the probability is a half where a lone node's margin is 0.
 inline constexpr candidate_facts uncalibrated{-1.5, 1};
 
 /// The share of the squared length of `name` that lies on columns of `row`, which are increasing.
@@ -56,6 +61,7 @@ inline double weighted_sum(const candidate_facts& weights, const candidate_facts
   return sum;
 }
 
+/// The probability of a candidate.
 inline double calibrated(const candidate_facts& weights, const candidate_facts& inputs) {
   const double odds = weighted_sum(weights, inputs);
   return std::isnan(odds) ? 0 : 1 / (1 + std::exp(-odds));

@@ -51,7 +51,7 @@ class held_out_ranking {
            const tree_decision& rule, const float_rows& names, const context& run) {
     constexpr Index step_rows = 64;
     std::vector<Index> rows;
-    std::vector<double> label_rows = rule.label_rows;
+    std::vector<double> label_rows = rule.label_rows;  // as these trees saw them
     for (Index i = 0; i < data.y.rows(); ++i) {
       if (!split.is_held[i]) continue;
       rows.push_back(i);
@@ -78,12 +78,12 @@ class held_out_ranking {
       positives_ += step.positives_;
       labelled_ += step.labelled_;
       first_hits_ += step.first_hits_;
-      gain_ += step.gain_;
+      ndcg_ += step.ndcg_;
     }
   }
 
   [[nodiscard]] double precision_at_1() const { return labelled_ > 0 ? first_hits_ / labelled_ : 0; }
-  [[nodiscard]] double ndcg_at_5() const { return labelled_ > 0 ? gain_ / labelled_ : 0; }
+  [[nodiscard]] double ndcg_at_5() const { return labelled_ > 0 ? ndcg_ / labelled_ : 0; }
   [[nodiscard]] double heap_bytes() const { return area(std::ssize(cases_), sizeof(judged_candidate)); }
 
   /// Sets the calibration and the threshold of `rule`.
@@ -118,14 +118,14 @@ class held_out_ranking {
     double best = 0;
     for (Index k = 0; k < std::min(depth, std::ssize(y.relevant(i))); ++k) best += discount(k);
     labelled_ += weight;
-    gain_ += weight * gain / best;
+    ndcg_ += weight * gain / best;
   }
 
   std::vector<judged_candidate> cases_;
-  double positives_ = 0;
-  double labelled_ = 0;
-  double first_hits_ = 0;
-  double gain_ = 0;
+  double positives_ = 0;   // the relevant cells, also those that are no candidates
+  double labelled_ = 0;    // the rows that have a label
+  double first_hits_ = 0;  // the rows whose best label is right
+  double ndcg_ = 0;        // summed over the rows
 };
 
 }  // namespace multilabel::detail

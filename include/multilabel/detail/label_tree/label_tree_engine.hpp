@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -25,7 +26,7 @@ MULTILABEL_ENGINE void add_names(const float_rows& names, tree_rows& data) {
   }
 }
 
-/// All of a decision but what held-out rows give.
+/// The part of a decision that needs no held-out rows: all but its calibration and its threshold.
 MULTILABEL_ENGINE tree_decision first_decision(const tree_rows& data, Index beam) {
   constexpr Index fewest_candidates = 20;
   const label_view& y = data.y;
@@ -46,6 +47,7 @@ MULTILABEL_ENGINE tree_decision first_decision(const tree_rows& data, Index beam
   return rule;
 }
 
+/// One node for few labels. For many, each tree halves them by its own random draws.
 MULTILABEL_ENGINE std::vector<tree_shape> tree_shapes(const label_tree_options& options, const tree_rows& data,
                                                       const context& run) {
   const Index labels = data.y.cols();
@@ -89,6 +91,7 @@ MULTILABEL_ENGINE node_settings settings_at(double c, const label_tree_options& 
           .seed = options.seed};
 }
 
+/// Fits the trees at the cost `c` for each split, and keeps those of the last, which have seen all rows.
 MULTILABEL_ENGINE tree_trial try_cost(double c, const label_tree_options& options, const tree_problem& problem,
                                       const context& run) {
   node_settings settings = settings_at(c, options, problem);
@@ -101,11 +104,11 @@ MULTILABEL_ENGINE tree_trial try_cost(double c, const label_tree_options& option
     const auto beside_trees = [&] { return holding(run, trial.heap_bytes() + footprint(without_held), "the model"); };
     for (const tree_shape& shape : problem.shapes) {
       settings.seed = derive_seed(settings.seed, 0);
-      auto [first, last] = node_trainer<>(problem.data, split, shape, settings)
-                               .fit(progress_between(beside_trees(), "fitting", done / fits, (done + 1) / fits));
+      auto [without, with] = node_trainer<>(problem.data, split, shape, settings)
+                                 .fit(progress_between(beside_trees(), "fitting", done / fits, (done + 1) / fits));
       ++done;
-      without_held.push_back(std::move(first));
-      trial.trees.push_back(std::move(last));
+      without_held.push_back(std::move(without));
+      trial.trees.push_back(std::move(with));
     }
     trial.held_out.add(without_held, problem.data, split, problem.rule, problem.names, beside_trees());
   }
@@ -134,6 +137,7 @@ MULTILABEL_ENGINE label_tree_model fit_label_tree(const label_tree_options& opti
 
   // The nodes of a tree have fewer rows than a single one, and gain from a higher cost.
   tree_trial best = try_cost(options.c.value_or(problem.shapes[0].depth() == 1 ? 0.25 : 0.4), options, problem, run);
+  // Where the rows are easy, less regularisation often ranks better still.
   if (!options.c && best.held_out.precision_at_1() >= 0.8) {
     tree_trial other = try_cost(1, options, problem, without_progress(holding(run, best.heap_bytes(), "the model")));
     if (other.held_out.ndcg_at_5() > best.held_out.ndcg_at_5()) best = std::move(other);

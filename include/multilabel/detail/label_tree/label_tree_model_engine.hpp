@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -68,7 +69,7 @@ MULTILABEL_ENGINE ranked_labels tree_ranking(const label_tree_parts& parts, cons
 }
 
 /// Calls `visit(label, column, weight)` for the weights of the last nodes, which count for their share of the trees.
-/// With a label for `only`, the other nodes are passed over.
+/// Unless `only` is negative, just the node of that label is visited.
 MULTILABEL_ENGINE void for_each_label_weight(const label_tree_parts& parts, Index only,
                                              function_ref<void(int, int, double)> visit) {
   for (const node_tree<>& tree : parts.trees) {

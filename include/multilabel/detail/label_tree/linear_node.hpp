@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -26,9 +28,11 @@ class column_keys {
   [[nodiscard]] unsigned bits() const { return bits_; }
   [[nodiscard]] std::uint32_t key(int column) const { return masked(static_cast<std::uint32_t>(column) * factor_); }
 
+  /// Undoes `key`. The factor is odd, and so has an inverse modulo 2^32. It is its own inverse in the lowest three
+  /// bits, and each step of Newton's method doubles the bits that are right.
   [[nodiscard]] int column(std::uint32_t of_key) const {
     std::uint32_t inverse = factor_;
-    for (int step = 0; step < 4; ++step) inverse *= 2 - factor_ * inverse;  // Newton's doubles the right bits
+    for (int step = 0; step < 4; ++step) inverse *= 2 - factor_ * inverse;
     return static_cast<int>(masked(of_key * inverse));
   }
 
@@ -39,6 +43,7 @@ class column_keys {
   std::uint32_t factor_;
 };
 
+/// The weight of one column in the score of one child.
 struct child_weight {
   int column;
   int child;
@@ -152,7 +157,7 @@ class linear_node {
     if (width == 2) *at++ = static_cast<char>(static_cast<unsigned>(number) >> 8U);
   }
 
-  /// The zero that ends a string ends any count in it.
+  /// It cannot run past a damaged `lists_`, since the zero that ends a string also ends a count.
   static std::uint32_t take_count(const char*& at) {
     std::uint32_t count = 0;
     for (unsigned shift = 0;; shift += 7) {
@@ -169,6 +174,7 @@ class linear_node {
     return {std::exchange(at, at + bytes), bytes};
   }
 
+  /// The pairs of the key `wanted`; empty if its column has no weights.
   [[nodiscard]] std::string_view list_of(std::uint32_t wanted) const {
     const bucket* const own = &buckets_[wanted >> shift_];
     std::uint32_t key = own->key_before;
@@ -179,7 +185,8 @@ class linear_node {
     return {};
   }
 
-  template <class Visit>
+  /// Calls `visit(child, weight in units)`.
+  template <std::invocable<int, int> Visit>
   void for_each_pair(std::string_view list, const Visit& visit) const {
     const auto byte = [list](std::size_t at) -> int { return static_cast<unsigned char>(list[at]); };
     if (width_ == 1) {
@@ -229,7 +236,7 @@ class linear_node {
   Index list_count_ = 0;
   std::string lists_;
   column_keys keys_{0};
-  unsigned shift_ = 0;
+  unsigned shift_ = 0;  // from a key to its bucket
   std::vector<bucket> buckets_;
 };
 

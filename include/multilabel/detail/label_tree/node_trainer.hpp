@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,12 +18,14 @@
 
 namespace multilabel::detail {
 
-/// The training rows, of which the last are held out at first.
+/// Which training rows the first of the two fits leaves out.
 struct held_out_split {
+  /// All rows, with the held-out ones last.
   std::vector<int> order;
   std::vector<bool> is_held;
 };
 
+/// The options of `label_tree` that a node needs, with their defaults settled.
 struct node_settings {
   double c;
   float prune;
@@ -39,7 +42,7 @@ class node_trainer {
   template <class T>
   using both = std::array<T, 2>;
 
-  /// All must outlive it.
+  /// Borrows all its arguments.
   node_trainer(const tree_rows& data, const held_out_split& split, const tree_shape& shape,
                const node_settings& settings)
       : data_(&data), split_(&split), shape_(&shape), settings_(&settings) {}
@@ -63,7 +66,7 @@ class node_trainer {
 
   /// A row that is not simply negative for a child. `share` is 1 if it has a label below the child. Else it is minus
   /// the share of those labels that it is known to lack.
-  struct exception {
+  struct marked_row {
     int row;
     float share;
   };
@@ -74,7 +77,8 @@ class node_trainer {
     /// How many of the rows are not held out.
     Index first_rows;
     std::vector<double> weights = {};
-    std::vector<std::vector<exception>> exceptions = {};
+    /// For each child, by increasing row.
+    std::vector<std::vector<marked_row>> marked = {};
   };
 
   /// The root has all rows, and any other node those with a label below it.
@@ -116,23 +120,24 @@ class node_trainer {
     const auto is_fitted = [&](int i) { return !split_->is_held[i]; };
     node_task task{{data_->x, rows, places}, std::partition_point(rows.begin(), rows.end(), is_fitted) - rows.begin()};
     const Index first = shape_->first_child(level_, node);
-    task.exceptions.resize(shape_->children(level_, node));
+    task.marked.resize(shape_->children(level_, node));
     // The entry of this row for the child that `label` is below; null if that is no child of this node.
-    const auto entry_for = [&](int label, int row) -> exception* {
+    const auto entry_for = [&](int label, int row) -> marked_row* {
       const Index child = child_of_[label] - first;
-      if (child < 0 || child >= std::ssize(task.exceptions)) return nullptr;
-      std::vector<exception>& list = task.exceptions[child];
+      if (child < 0 || child >= std::ssize(task.marked)) return nullptr;
+      std::vector<marked_row>& list = task.marked[child];
       if (list.empty() || list.back().row != row) list.push_back({row, -1});
       return &list.back();
     };
+    // One label's share of those below a child.
     const auto label_share = static_cast<float>(shape_->widths[level_ + 1]) / static_cast<float>(shape_->widths.back());
     for (int row = 0; row < std::ssize(rows); ++row) {
       task.weights.push_back(data_->weight(rows[row]));
       for (const int label : data_->unknown(rows[row])) {
-        if (exception* const entry = entry_for(label, row)) entry->share = std::min(0.0F, entry->share + label_share);
+        if (marked_row* const entry = entry_for(label, row)) entry->share = std::min(0.0F, entry->share + label_share);
       }
       for (const int label : data_->relevant(rows[row])) {
-        if (exception* const entry = entry_for(label, row)) entry->share = 1;
+        if (marked_row* const entry = entry_for(label, row)) entry->share = 1;
       }
     }
     return task;
@@ -149,20 +154,21 @@ class node_trainer {
     for (Index child = first; child < last; ++child) {
       double positives = 0;
       double negatives = total;
-      for (const auto [i, share] : task.exceptions[child]) {
+      for (const auto [i, share] : task.marked[child]) {
         positives += share > 0 ? task.weights[i] : 0;
         negatives -= task.weights[i] * (share > 0 ? 1 : 1 + share);
       }
       const double boost = positives > 0 ? std::pow(std::max(1.0, negatives / positives), 0.25) : 1;
-      for (const auto [i, share] : task.exceptions[child]) {
+      for (const auto [i, share] : task.marked[child]) {
         const double cost = settings_->c * task.weights[i] * (share > 0 ? boost : -share);
         solver.targets(i)[child - first] = hinge_solver<>::target(share > 0, cost);
       }
     }
   }
 
+  /// The children are solved in blocks of `lanes`, each block on one thread.
   [[nodiscard]] both<linear_node<>> fit_node(Index node, const node_task& task, const context& run) const {
-    const Index children = std::ssize(task.exceptions);
+    const Index children = std::ssize(task.marked);
     const loop shape{.count = groups_of(children, lanes),
                      .work = area(std::ssize(task.x.shared.cells), 2 * children),
                      .stage = shape_->widths[level_] == 1 ? stage : "",
@@ -201,7 +207,8 @@ class node_trainer {
         weights.insert(weights.end(), block[k].begin(), block[k].end());
         block[k] = std::vector<child_weight>();
       }
-      fitted[k] = {std::move(intercepts[k]), std::move(weights), data_->columns, shape_->depth() == 1 ? 2 : 1};
+      const int width = shape_->depth() == 1 ? 2 : 1;  // only a lone node can have more than 256 children
+      fitted[k] = {std::move(intercepts[k]), std::move(weights), data_->columns, width};
     }
     return fitted;
   }

@@ -59,8 +59,10 @@ struct tree_decision {
   Index beam = 0;
   /// How many of a row's best labels are calibrated.
   Index candidates = 0;
+  /// For each label, the weight of its training rows.
   std::vector<double> label_rows = {};
   std::vector<label_state> states = {};
+  /// A weight for each of the `candidate_facts`.
   std::vector<double> calibration = {};
   double threshold = 0.5;
 
@@ -117,6 +119,7 @@ class tree_ranker {
     const tree_decision& rule = parts_->decision;
     const Index all = std::ssize(rule.states);
     rows_->read(i, buffer_, cells_, run);
+    // Calibration reorders the labels, so the search widens until no label beyond it could be among the answer.
     for (Index wanted = std::clamp(count, rule.candidates, all);; wanted = std::min(all, 4 * wanted)) {
       std::vector<scored_label>& found = search_.best(cells_, wanted);
       const double bound = calibrate(found);

@@ -17,6 +17,7 @@
 
 namespace multilabel::detail {
 
+/// Throws `file_error` unless `order` lists one link for each label, and each link reads only earlier ones.
 MULTILABEL_ENGINE void check_inference(const inference_settings& settings, const link_network& links,
                                        std::span<const Index> order) {
   const Index most = settings.kind == chain_inference::monte_carlo ? most_draws : most_width;
@@ -51,6 +52,7 @@ class set_finder {
     for (const Index label : order) chain_.push_back(links.outputs()[label]);
   }
 
+  /// A label's score is the share of the beam's weight that has it.
   void by_beam(Index begin, Index end, const context& run) {
     const Index rows = end - begin;
     scorer_->load(begin, end);
@@ -70,7 +72,7 @@ class set_finder {
     for (Index i = 0; i < rows && settings_.kind == chain_inference::beam_f1; ++i) maximise_f1(begin, i, rows);
   }
 
-  /// Set 0 of a row is the greedy one, and the others are drawn.
+  /// The likeliest of each row's sets, of which set 0 is the greedy one and the others are drawn.
   void by_draws(Index begin, Index end, const context& run) {
     const Index rows = end - begin;
     const Index count = settings_.effort + 1;
@@ -142,6 +144,7 @@ class set_finder {
     }
   }
 
+  /// Replaces the likeliest set of row `begin + i` by the one with the greatest expected F1 over its beam.
   void maximise_f1(Index begin, Index i, Index rows) {
     std::vector<weighted_set> sets(beam_.count());
     for (Index k = 0; k < beam_.count(); ++k) {

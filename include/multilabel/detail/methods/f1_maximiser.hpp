@@ -41,10 +41,11 @@ std::vector<Index> best_f1_set(std::span<const weighted_set> sets) {
     std::vector<Index> chosen = by_decreasing(gains);
     chosen.resize(size);
     double f1 = 0;
-    for (Index& c : chosen) f1 += gains[std::exchange(c, candidates[c])];
+    for (const Index c : chosen) f1 += gains[c];
     if (f1 <= best_f1 * (1 + 1e-12)) continue;  // rounding error breaks no tie
     best_f1 = f1;
-    best = std::move(chosen);
+    best.clear();
+    for (const Index c : chosen) best.push_back(candidates[c]);
   }
   return best;
 }

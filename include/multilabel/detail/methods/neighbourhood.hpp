@@ -53,7 +53,8 @@ struct neighbourhood {
 
   [[nodiscard]] auto fields() const { return std::tie(rows, labels); }
 
-  /// A heap with the farthest on top, which most rows need only be compared with.
+  /// The distances and numbers of the `k` nearest rows, apart from the `excluded` ones, which are increasing. They form
+  /// a heap with the farthest on top, which most rows need only be compared with.
   static std::vector<std::pair<double, Index>> nearest(std::span<const Scalar> distances, Index k,
                                                        std::span<const Index> excluded) {
     std::vector<std::pair<double, Index>> heap;

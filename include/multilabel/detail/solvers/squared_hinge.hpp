@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <span>
 #include <vector>
 
@@ -96,6 +97,7 @@ class hinge_solver {
   /// For the lanes of row `i`: y D, or 0 where the row does not count.
   std::span<float> targets(Index i) { return {states_.data() + (2 * i + 1) * lanes, lanes}; }
 
+  /// The entry of `targets` for a row of that class and cost.
   static float target(bool is_positive, double cost) {
     return cost > 0 ? static_cast<float>(std::clamp(0.5 / cost, 1e-30, 1e30) * (is_positive ? 1 : -1)) : 0;
   }
@@ -116,6 +118,7 @@ class hinge_solver {
       last = range;
       if (range.width() > limits.tolerance) continue;
       if (std::ssize(active) == rows) return;
+      // Only the active rows have converged; those that were set aside must be looked at again.
       active = indices(rows);
       last = {};
     }
@@ -157,6 +160,7 @@ class hinge_solver {
     }
   };
 
+  /// The lanes whose `values` are larger in size than `least`, listed in `chosen`.
   static std::span<const int> larger(const float* values, float least, std::array<int, lanes>& chosen) {
     std::size_t count = 0;
     for (int lane = 0; lane < lanes; ++lane) {
@@ -203,8 +207,8 @@ class hinge_solver {
     }
   }
 
-  /// A step on each row of `order`. It keeps the rows at the front, and tells how many, but for those that it sets
-  /// aside: in every lane their α is 0, and their gradient above the greatest projected one of the `last` pass.
+  /// A step on each row of `order`. A row is set aside if in every lane its α is 0 and its gradient is above the
+  /// greatest projected one of the `last` pass. The others move to the front of `order`, and their number is returned.
   /// A row whose squared projected gradients add up to at most `idle` is not worth the writes of a step.
   template <a_pack Pack>
   MULTILABEL_KERNEL std::size_t sweep(std::span<Index> order, const gradient_range& last, gradient_range& range,
@@ -230,6 +234,7 @@ class hinge_solver {
         const auto dual = load_as<Pack>(state + lane);
         const auto signed_diagonal = load_as<Pack>(state + lanes + lane);
         const Pack sign = if_less(signed_diagonal, zero, zero - one, one);
+        // The lone cells add α times their squared length to y w·x. Where a row does not count, α stays at 0.
         const Pack diagonal = sign * signed_diagonal + lone_square;
         const Pack gradient = if_less(zero, sign * signed_diagonal, sign * steps[p] - one + diagonal * dual, far);
         const Pack projected = if_less(zero, dual, gradient, lesser(gradient, zero));

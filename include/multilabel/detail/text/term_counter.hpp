@@ -95,7 +95,8 @@ class term_counter {
   struct term_use {
     /// Its cell in the last row that has it.
     Index cell = -1;
-    /// The sum of a random number for its row, over all its occurrences.
+    /// The sum of a random number for its row, over all its occurrences. Twins have the same sum, and others almost
+    /// never do.
     std::uint64_t marks = 0;
     int rows = 0;
     /// For a token, where its list starts in `grams_`.
@@ -135,6 +136,7 @@ class term_counter {
     return term;
   }
 
+  /// Sorting by the marks puts twins side by side, the earliest first.
   void find_twins() {
     twins_.assign(uses_.size(), -1);
     if (!has_grams_) return;
@@ -152,6 +154,7 @@ class term_counter {
     }
   }
 
+  /// Throws if the run is stopped, or the terms outgrow their numbers or the memory budget.
   void check() {
     constexpr std::string_view mend = "use fewer or shorter texts";
     check_stop(*run_);

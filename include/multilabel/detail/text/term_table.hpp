@@ -14,7 +14,7 @@
 
 namespace multilabel::detail {
 
-/// A model file has these numbers. `ideographs` is a pair of them, and a gram is five characters of a word.
+/// A token, two adjacent tokens, two adjacent ideographs, or five characters of a word. Model files have these numbers.
 enum class term_kind : std::uint8_t { token, pair, ideographs, gram };
 
 /// How a pair is spelled: by the numbers of its tokens, in 28 bits each, the least significant first.

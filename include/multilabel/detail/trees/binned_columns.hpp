@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -19,8 +20,9 @@
 /// The training features as trees are grown on them: a column of bins for each number and each category.
 namespace multilabel::detail {
 
-/// A bin, and that of missing cells, fits a byte.
+/// So many bins, and one more for missing cells, can be numbered by a byte.
 inline constexpr Index most_tree_bins = 255;
+/// Enough for few rows, or for a column that nearly always has one value.
 inline constexpr Index few_tree_bins = 16;
 
 /// Cuts for at most `bins` intervals of about equally many rows. The commonest value counts as one interval's worth at
@@ -68,8 +70,9 @@ struct binned_column : feature_bins {
   };
 
   tree_input input = {};
-  /// A missing cell was encoded as 0.
+  /// The trees were grown with 0 for a missing cell, so in prediction it must go left as 0 does.
   bool hides_missing = false;
+  /// Whether it has `cells` and not `bytes`.
   bool is_listed = false;
   aligned_vector<std::uint8_t> bytes = {};
   std::vector<cell> cells = {};
@@ -87,6 +90,7 @@ struct binned_column : feature_bins {
   }
 };
 
+/// Binned once, and then only read, by all trees and threads.
 template <class = void>
 class binned_columns {
  public:
@@ -127,7 +131,7 @@ class binned_columns {
   /// The view that the `feature` of a column is a place in.
   [[nodiscard]] const feature_view& encoded() const { return encoded_; }
 
-  /// ⌈2√d⌉ of the d columns, or all.
+  /// How many columns a search of splits draws: ⌈2√d⌉ of the d columns, or all.
   [[nodiscard]] Index usual_draw() const {
     return std::min(size(), static_cast<Index>(std::ceil(2 * std::sqrt(static_cast<double>(size())))));
   }
@@ -155,6 +159,7 @@ class binned_columns {
   /// With more, a missing cell would fill too many columns. It is then in no category.
   static constexpr int most_categories_with_missing = 16;
 
+  /// Gives each category its own column of `encoded_`. Two categories need only one.
   std::optional<one_hot_step> encode() {
     if (!has_nominal(encoded_.schema())) return std::nullopt;
     std::vector<int> widths;
@@ -187,6 +192,7 @@ class binned_columns {
     return is_rare;
   }
 
+  /// Fills the `bytes` or the `cells` of each column.
   void read(const context& run) {
     std::vector<binned_column*> column_of(encoded_.cols());
     for (binned_column& column : columns_) {

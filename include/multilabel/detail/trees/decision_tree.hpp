@@ -62,7 +62,7 @@ struct decision_tree {
       std::size_t going_on = 0;
       for (const int i : rows) {
         const int child = nodes[leaves[i]].child(inputs + i * width);
-        leaves[i] = std::max(child, ~child);
+        leaves[i] = std::max(child, ~child);  // the number of the node or of the leaf
         rows[going_on] = i;
         going_on += child >= 0 ? 1 : 0;
       }

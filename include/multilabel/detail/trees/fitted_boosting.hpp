@@ -14,6 +14,7 @@
 
 namespace multilabel::detail {
 
+/// One round of one booster.
 struct boosted_tree {
   decision_tree shape = {};
   /// Leaf after leaf, what it adds to the log odds of each label.
@@ -32,14 +33,15 @@ struct fitted_boosting {
 
   /// Throws `file_error` unless the parts fit each other and that many features and labels.
   void check(Index features, Index labels) const {
-    const auto are_finite = [](const std::vector<float>& numbers) {
+    // Far above any fitted number, and so low that no sum overflows.
+    const auto are_bounded = [](const std::vector<float>& numbers) {
       return std::all_of(numbers.begin(), numbers.end(), [](float number) { return std::abs(number) < 1e6F; });
     };
-    expect_consistent(inputs.fits(features) && std::ssize(start) == labels && are_finite(start),
+    expect_consistent(inputs.fits(features) && std::ssize(start) == labels && are_bounded(start),
                       "boosted trees do not fit the features and labels");
     for (const boosted_tree& tree : trees) {
       tree.shape.check(inputs.size());
-      expect_consistent(std::ssize(tree.steps) == tree.shape.leaves() * labels && are_finite(tree.steps),
+      expect_consistent(std::ssize(tree.steps) == tree.shape.leaves() * labels && are_bounded(tree.steps),
                         "the leaves of a tree");
     }
   }

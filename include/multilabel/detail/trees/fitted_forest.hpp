@@ -107,6 +107,7 @@ class fitted_forest {
     float weight = 0;
   };
 
+  /// What is derived from a tree to score its leaves quickly. It is not saved.
   struct tree_index {
     /// Those of the nodes, then those of the leaves.
     std::vector<region> regions;
@@ -117,9 +118,10 @@ class fitted_forest {
   /// Ancestors with less of a leaf's value than this together are replaced by the priors.
   static constexpr double least_share = 1.0 / 256;
 
+  /// The entries between two running sums: so many that those take at most one number for each entry.
   [[nodiscard]] Index stride() const { return std::max<Index>(16, width_); }
 
-  /// The columns that the sets use.
+  /// The columns that the sets use: one for each label, and as many again if some labels are unknown.
   [[nodiscard]] Index width() const { return width_; }
   [[nodiscard]] const std::vector<forest_tree>& all_trees() const { return trees_; }
   [[nodiscard]] const tree_index& index(Index t) const { return indexes_[t]; }
@@ -137,6 +139,7 @@ class fitted_forest {
     sums[width_ + 1] += 1;
   }
 
+  /// The score of label `j` from the `sums` of a row's leaves; its prior if none of their rows knows it.
   [[nodiscard]] double score(const double* sums, Index j) const {
     const double known = sums[width_ + 1] - (width_ > labels() ? sums[labels() + j] : 0);
     const double positives = sums[j] + sums[width_] * priors_[j];
@@ -150,7 +153,7 @@ class fitted_forest {
     }
   }
 
-  /// Checks `tree`, too.
+  /// Throws `file_error` unless `tree` is sound.
   [[nodiscard]] tree_index index_of(const forest_tree& tree) const {
     tree.shape.check(inputs_.size());
     const Index nodes = std::ssize(tree.shape.nodes);

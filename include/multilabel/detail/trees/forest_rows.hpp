@@ -37,8 +37,9 @@ struct forest_rows {
         alike(group_by_labels(y)) {
     for (int k = 0; k < std::ssize(listed_columns); ++k) owner_of_slot.resize(listed.first_slot(k + 1), k);
     const label_totals totals(y);
-    for (Index j = 0; j < y.cols(); ++j)
+    for (Index j = 0; j < y.cols(); ++j) {
       priors.push_back(std::min(1.0, (totals.with[j] + 0.5) / (totals.known[j] + 1)));
+    }
   }
 
   [[nodiscard]] double bytes() const { return 1.5 * table.bytes() + area(y.rows(), 32); }
@@ -70,9 +71,10 @@ struct forest_rows {
             y.cols() > targets ? sign : static_cast<int>(j == k);
       }
     }
-    double size = 0;
-    for (const int i : rows) size += y.weight(i) * static_cast<double>(1 + y.relevant(i).size() + y.unknown(i).size());
-    const double unit = fixed_point_unit(size);
+    double largest_sum = 0;  // of any lane over all rows
+    for (const int i : rows)
+      largest_sum += y.weight(i) * static_cast<double>(1 + y.relevant(i).size() + y.unknown(i).size());
+    const double unit = fixed_point_unit(largest_sum);
     simd::fastest().run<std::int32_t>([&]<class Pack>(Pack) {
       for (const int i : rows) {
         const auto count = static_cast<std::int32_t>(std::max(1.0, y.weight(i) * unit));

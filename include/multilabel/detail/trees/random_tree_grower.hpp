@@ -71,6 +71,7 @@ class random_tree_grower {
     std::uint64_t seed = 0;
   };
 
+  /// The best split of a node so far, with the sums of its left side.
   struct choice {
     gradient_tile left = {};
     bin_split split = {.gain = -1};
@@ -96,12 +97,15 @@ class random_tree_grower {
     return drawn;
   }
 
+  /// One of the `filled.choices()`. The last parts the known cells from the missing ones, if there are any; at any
+  /// other cut those go to a random side.
   static bin_split random_split(int c, const binned_column& column, const filled_bins& filled, std::uint64_t bits) {
     const int cut = filled.low + static_cast<int>(take_below(bits, filled.choices()));
     if (cut == filled.high) return {c, static_cast<int>(column.bins) - 1, true};
     return {c, cut, bits % 2 == 0};
   }
 
+  /// The best of the random splits of `node`; its column is negative if none varies.
   template <a_pack Pack>
   MULTILABEL_KERNEL choice choose(const node_state& node) {
     const std::span<const int> rows = rows_of(node);
@@ -113,6 +117,7 @@ class random_tree_grower {
     const auto consider = [&](bin_split split, const tile_packs<Pack>& left, bool has_missing, int listed) {
       --wanted;
       split.gain = gain(left, total);
+      // Near 0 a gain is all rounding, which the relative margin of `is_beaten_by` does not cover.
       if (!best.split.is_beaten_by(split.gain - 1e-9F * static_cast<float>(total.count()))) return;
       best.split = split;
       best.has_missing = has_missing;
@@ -138,11 +143,14 @@ class random_tree_grower {
         histogram_.drop(listed_drawn + k - bytes_left);
       }
     }
-    for (Index k = bytes_left; k < std::ssize(byte_columns_); ++k)
+    // Undoes the swaps, so that no tree depends on those that this thread grew before it.
+    for (Index k = bytes_left; k < std::ssize(byte_columns_); ++k) {
       std::swap(byte_columns_[k], byte_columns_[swaps_[k]]);
+    }
     return best;
   }
 
+  /// Passes a random split of byte column `c` to `consider`, unless the column does not vary among `rows`.
   template <a_pack Pack, class Consider>
   MULTILABEL_KERNEL void try_bytes(int c, std::span<const int> rows, std::uint64_t bits, const Consider& consider) {
     const binned_column& column = data_->table[c];
@@ -170,7 +178,7 @@ class random_tree_grower {
     consider(split, left, filled.has_missing, -1);
   }
 
-  /// False if the column does not vary.
+  /// The same for listed column `k`, from the histogram. False if it does not vary.
   template <a_pack Pack, class Consider>
   MULTILABEL_KERNEL bool try_listed(int k, const tile_packs<Pack>& total, std::uint64_t bits,
                                     const Consider& consider) {
@@ -284,13 +292,13 @@ class random_tree_grower {
   std::vector<gradient_tile> tiles_;  // of each row, and one of zeros
   listed_histogram<> histogram_;
   std::vector<int> byte_columns_;
-  std::vector<int> swaps_;  // those of a node's draws, to be undone
-  std::vector<int> rows_;
-  std::vector<std::uint8_t> bins_;
-  std::vector<std::uint8_t> expanded_;
-  std::vector<int> spare_;
+  std::vector<int> swaps_;              // those of a node's draws, to be undone
+  std::vector<int> rows_;               // those of each node stand together
+  std::vector<std::uint8_t> bins_;      // of a node's rows, in the column that splits it
+  std::vector<std::uint8_t> expanded_;  // a listed column as bytes
+  std::vector<int> spare_;              // scratch of `divide` and `with_leaves`
   decision_tree shape_;
-  std::vector<int> leaf_starts_;
+  std::vector<int> leaf_starts_;  // in `rows_`
 };
 
 }  // namespace multilabel::detail

@@ -47,9 +47,11 @@ class tree_booster {
     for (int i = 0; i < y.rows(); ++i) {
       if (weights_[i] > 0) rows_.push_back(i);
     }
+    // p (1 - p) at the start
     for (const float log_odds : start_) curvatures_.push_back(1 / (2 + 2 * std::cosh(double{log_odds})));
   }
 
+  /// One round: draws rows, labels and columns, grows a tree on them, and moves the odds of all rows.
   void add_tree(const context& run) {
     const std::span<const int> rows = draw_rows();
     // A row of the sample stands for this many.
@@ -80,6 +82,7 @@ class tree_booster {
   [[nodiscard]] std::span<const float> gains() const { return gains_; }
 
  private:
+  /// A tree searches a fifth of the columns, or the usual draw if that is more.
   static Index drawn_columns(const binned_columns<>& table) {
     return std::max(table.usual_draw(), groups_of(table.size(), 5));
   }
@@ -91,6 +94,7 @@ class tree_booster {
     return weights;
   }
 
+  /// The log odds of each label, with half a row added to either side to keep them finite.
   static std::vector<float> prior_of(const label_view& y) {
     const label_totals totals(y);
     std::vector<float> log_odds(y.cols());
@@ -112,7 +116,7 @@ class tree_booster {
       sample_[k] = rows_[first + random_.below((k + 1) * count / most_searched_rows - first)];
     }
     const std::span<const int> rows = takes_all ? rows_ : sample_;
-    searched_weight_ = 1e-20;
+    searched_weight_ = 1e-20;  // keeps the unit of the fixed point within a float
     for (const int i : rows) searched_weight_ += weights_[i];
     return rows;
   }
@@ -121,7 +125,7 @@ class tree_booster {
   std::vector<Index> draw_labels() {
     if (y_->cols() <= last_lane) return indices(y_->cols());
     std::vector<double> chances = curvatures_;
-    for (double& chance : chances) chance += 1e-12;
+    for (double& chance : chances) chance += 1e-12;  // so that seven can always be drawn
     std::vector<Index> labels;
     while (std::ssize(labels) < last_lane) {
       double rest = random_.uniform() * std::accumulate(chances.begin(), chances.end(), 0.0);
@@ -168,15 +172,15 @@ class tree_booster {
   boosted_trees_options options_;
   random_stream random_;
   std::vector<Index> held_out_;
-  std::vector<float> weights_;  // 0 for those
+  std::vector<float> weights_;  // 0 for the held-out rows
   std::vector<float> start_;
   label_odds<> odds_;
   tree_grower<> grower_;
   std::vector<gradient_tile> tiles_;
   std::vector<int> columns_;  // the drawn ones first
   Index drawn_;
-  std::vector<int> rows_;
-  std::vector<int> sample_;
+  std::vector<int> rows_;    // those that it learns from
+  std::vector<int> sample_;  // of those, if they are too many to search
   double searched_weight_ = 0;
   std::vector<double> curvatures_;  // each label's H at the last tree
   std::vector<boosted_tree> trees_;

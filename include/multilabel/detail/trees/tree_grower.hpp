@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -86,6 +87,7 @@ class tree_grower {
     int place;
   };
 
+  /// Puts all rows in one leaf, and lays out the histograms of the task's columns.
   void start(const tree_task& task) {
     std::fill(leaf_of_.begin(), leaf_of_.end(), 0);
     leaves_.assign(1, {});
@@ -97,8 +99,8 @@ class tree_grower {
       has_listed = has_listed || (*table_)[c].is_listed;
     }
     if (std::ssize(sums_) < firsts_.back()) {
-      sums_ = std::vector<gradient_tile>();  // never two at once
-      sums_.resize(firsts_.back() + firsts_.back() / 16);
+      sums_ = std::vector<gradient_tile>();                // never two at once
+      sums_.resize(firsts_.back() + firsts_.back() / 16);  // room for a later tree whose columns have more bins
     }
     if (has_listed) {
       std::fill(is_searched_.begin(), is_searched_.end(), 0);
@@ -111,6 +113,7 @@ class tree_grower {
     });
   }
 
+  /// The searched rows in the leaves that the last level added, which alone must be summed.
   void list_new_rows(const tree_task& task) {
     new_rows_.resize(task.rows.size());
     placed_row* end = new_rows_.data();
@@ -152,6 +155,7 @@ class tree_grower {
     return sums_.data() + firsts_[k] + leaf * ((firsts_[k + 1] - firsts_[k]) >> (depth_ - 1));
   }
 
+  /// Sums the new leaves in the `k`-th column, and subtracts each from the leaf that it was split off from.
   template <a_pack Pack>
   MULTILABEL_KERNEL void update_histograms(const tree_task& task, Index k) {
     using sums = tile_packs<Pack>;
@@ -276,6 +280,8 @@ class tree_grower {
     move_rows(leaf, added, column, keeps_right ? column.right_side(split).others() : column.right_side(split));
   }
 
+  /// Moves the rows of leaf `from` whose bins are in `side` to leaf `to`. The bytes wrap round, so one comparison tests
+  /// for a range, or for equality.
   void move_rows(int from, int to, const binned_column& column, bin_range side) {
     if (column.is_listed) {
       std::fill(expanded_.begin(), expanded_.end(), column.implied);
@@ -294,7 +300,7 @@ class tree_grower {
     });
   }
 
-  /// Of the penalty: a gain below this is rounding.
+  /// A gain below this share of the penalty is rounding error.
   static constexpr float least_gain = 1e-6F;
 
   const binned_columns<>* table_;
@@ -304,7 +310,7 @@ class tree_grower {
   std::vector<std::uint8_t> is_searched_;
   aligned_vector<std::uint8_t> expanded_;  // a listed column as bytes
   std::vector<leaf_state> leaves_;
-  Index first_new_ = 0;
+  Index first_new_ = 0;  // the first leaf that the last level added
   std::vector<placed_row> new_rows_;
   Index new_count_ = 0;
   std::vector<Index> firsts_;  // of each column's histograms in `sums_`
