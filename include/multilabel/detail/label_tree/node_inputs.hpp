@@ -24,7 +24,8 @@ struct unit_rows {
   std::vector<double> factors = {};
   bool scales_each_row = false;
 
-  static unit_rows of(const feature_view& x, const label_view& y) {
+  /// `x` was made of so many `features`. A nominal one counts as one cell, however many columns its categories have.
+  static unit_rows of(const feature_view& x, Index features, const label_view& y) {
     const std::span<const double> unstored = background(x);
     const auto common = [&](Index j) { return unstored.empty() ? 0 : unstored[j]; };
     // Weighted sums of the powers 0, 1 and 2 of the cells that differ from the common value.
@@ -42,7 +43,7 @@ struct unit_rows {
         cells += weight;
       });
     }
-    unit_rows made{.scales_each_row = cells < 0.1 * rows * static_cast<double>(x.cols())};
+    unit_rows made{.scales_each_row = cells < 0.1 * rows * static_cast<double>(std::min(features, x.cols()))};
     double square = 0;
     for (Index j = 0; j < x.cols(); ++j) {
       const double shift = !made.scales_each_row && 2 * sums[j][0] > rows ? sums[j][1] / rows : 0;
@@ -70,7 +71,7 @@ class node_inputs {
       scaler_ = fit_input(others, kind, run, y.weights());
       require_memory(run, area(scaler_->output_schema().size(), 100), "the summary of each feature",
                      "use fewer features");
-      numbers_ = unit_rows<>::of(scaler_->transform(others, run), y);
+      numbers_ = unit_rows<>::of(scaler_->transform(others, run), others.cols(), y);
     } else if (terms.size() == 1) {
       encoded = std::move(terms[0]);
       return;
