@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -139,6 +141,36 @@ TEST(LabelTree, LearnsFromTextBesideNumbersAndCategories) {
   EXPECT_EQ(model.predict(x).labels, y);
   const auto strongest = model.strongest_features(1);
   EXPECT_EQ(strongest[0][0].name + strongest[1][0].name + strongest[2][0].name, "yearcolour=gtext:late");
+}
+
+TEST(LabelTree, KeepsItsOrderWhereHeldOutRowsShareNoWordWithTheOthers) {
+  for (const auto& [rows, labels] : {std::pair(2, 2), {4, 4}, {8, 4}, {30, 5}}) {
+    std::vector<std::string> texts(rows);
+    Eigen::MatrixXi y = Eigen::MatrixXi::Zero(rows, labels);
+    for (int i = 0; i < rows; ++i) {
+      texts[i] = detail::concat('a', i, " b", i);
+      y(i, i % labels) = 1;
+    }
+    const feature_view x = text_features(texts);
+    EXPECT_EQ(share_right(predict_top(label_tree().fit(x, y), x, 1), y), 1) << rows;
+  }
+}
+
+TEST(LabelTree, ReadsANumberAlikeWhetherOrNotOneOfManyCategoriesIsMissing) {
+  // The label follows the number alone.
+  Eigen::MatrixXd cells(120, 2);
+  Eigen::MatrixXi y(120, 1);
+  column shop{"shop"};
+  for (int i = 0; i < 120; ++i) {
+    cells.row(i) << i, i % 60;
+    y(i, 0) = i >= 60 ? 1 : 0;
+    if (i < 60) shop.categories.push_back(detail::concat('s', i));
+  }
+  const schema columns({{"size"}, shop});
+  const double missing = std::numeric_limits<double>::quiet_NaN();
+  const Eigen::MatrixXd asked{{10, 10}, {10, missing}, {110, 50}, {110, missing}};
+  EXPECT_EQ(label_tree().fit({cells, columns}, y).predict({asked, columns}).labels,
+            Eigen::MatrixXi(Eigen::Vector4i(0, 0, 1, 1)));
 }
 
 TEST(LabelTree, LeavesUnknownLabelsOutOfEveryNode) {

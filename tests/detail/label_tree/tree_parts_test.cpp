@@ -135,6 +135,17 @@ TEST(Calibration, GathersTheEvidenceOfAHandCalculation) {
   for (std::size_t k = 0; k < 18; ++k) EXPECT_NEAR(found.at(k / 9)[k % 9], expected[k / 9][k % 9], 1e-6) << k;
 }
 
+TEST(Calibration, NeedsScoresTwoStandardDeviationsAboveChance) {
+  // With the weight w at z = 1 and at z = -1, the relevant sum is w, and its standard deviation is √(w / 2).
+  const auto beats_chance = [](double weight) {
+    return detail::beats_chance(std::vector<detail::judged_candidate>{{{1, 1}, weight}, {{1, -1}, -weight}});
+  };
+  EXPECT_TRUE(beats_chance(2.1));
+  EXPECT_FALSE(beats_chance(1.9));
+  EXPECT_FALSE(beats_chance(-100));
+  EXPECT_FALSE(detail::beats_chance({}));
+}
+
 TEST(Calibration, EndsWhereItsObjectiveIsFlat) {
   detail::random_stream random(3);
   std::vector<detail::judged_candidate> cases(100);

@@ -23,7 +23,7 @@ namespace multilabel::detail {
 ///     7, 8  how much of the label's name the row covers, and whether that is all
 using candidate_facts = std::array<double, 9>;
 
-/// The weights without any held-out rows: the probability is a half where a lone node's margin is 0.
+/// The weights where held-out rows tell nothing: the probability is a half where a lone node's margin is 0.
 inline constexpr candidate_facts uncalibrated{-1.5, 1};
 
 /// The share of the squared length of `name` that lies on columns of `row`, which are increasing.
@@ -73,6 +73,29 @@ struct judged_candidate {
   /// That of its row, with a minus if the row lacks the label.
   double weight;
 };
+
+/// Whether the relevant `cases` have higher scores than luck would give them: whether the sum of their z lies more than
+/// two standard deviations above that of a random choice of as many.
+inline bool beats_chance(std::span<const judged_candidate> cases) {
+  double all = 0;
+  double relevant = 0;
+  double sum = 0;
+  for (const auto& [inputs, weight] : cases) {
+    all += std::abs(weight);
+    relevant += std::max(0.0, weight);
+    sum += std::abs(weight) * inputs[1];
+  }
+  if (relevant == 0 || relevant == all) return false;
+  double excess = 0;
+  double squares = 0;
+  for (const auto& [inputs, weight] : cases) {
+    const double deviation = inputs[1] - sum / all;
+    excess += std::max(0.0, weight) * deviation;
+    squares += std::abs(weight) * deviation * deviation;
+  }
+  const double share = relevant / all;
+  return excess > 2 * std::sqrt(squares * share * (1 - share));
+}
 
 /// Minimises |w - uncalibrated|²/2 plus the weighted log loss, by Newton's steps, which are halved until they gain.
 template <class = void>

@@ -87,7 +87,15 @@ class held_out_ranking {
   [[nodiscard]] double heap_bytes() const { return area(std::ssize(cases_), sizeof(judged_candidate)); }
 
   /// Sets the calibration and the threshold of `rule`.
+  ///
+  /// Holding out a row lowers the scores of its own labels. With few rows for each label that can outweigh all that the
+  /// trees have learned, and the regression would turn their order round. So they must beat chance to be calibrated.
   void calibrate(tree_decision& rule, const context& run) const {
+    if (!beats_chance(cases_)) {
+      rule.calibration.assign(uncalibrated.begin(), uncalibrated.end());
+      rule.threshold = 0.5;
+      return;
+    }
     const candidate_facts weights = calibration_fit<>::of(cases_, run);
     rule.calibration.assign(weights.begin(), weights.end());
     std::vector<std::pair<double, double>> cells;
