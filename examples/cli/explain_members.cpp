@@ -51,12 +51,12 @@ void add_member(std::string_view method, double weight, std::string_view why_lef
 
 const any_model* explain_members(const any_model& model, account& result) {
   table rows{{"Member", "Weight", ""}};
-  const any_model* only = nullptr;
+  const any_model* sole_member = nullptr;
   if (const auto* const chosen = model.get_if<automatic_model>()) {
     for (const automatic_member& member : chosen->members()) {
       add_member(member.method(), member.weight(), member.why_left_out(), member.model(), rows, result);
-      if (chosen->ranks_natively()) only = member.model();
     }
+    if (chosen->ranks_natively()) sole_member = chosen->members().back().model();
   } else if (const auto* const mean = model.get_if<blend_model<>>()) {
     for (Index k = 0; k < std::ssize(mean->weights()); ++k) {
       const any_model* const member = mean->member(k);
@@ -64,7 +64,7 @@ const any_model* explain_members(const any_model& model, account& result) {
     }
   }
   if (rows.size() > 1) result.text += "\nThe members, weighted by their scores for held-out rows:\n" + aligned(rows);
-  return only;
+  return sole_member;
 }
 
 bool explain_importances(const any_model& model, account& result) {

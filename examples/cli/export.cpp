@@ -34,9 +34,10 @@ void add_export_command(std::vector<command>& commands) {
   commands.push_back(
       {.name = "export",
        .summary = "Write a model as one C file, or as JSON, for use without this library",
-       .examples = "  multilabel export songs.model --to c --output songs.c --name songs\n"
+       .examples = "  multilabel train songs.arff --method boosted-trees --output songs.model\n"
+                   "  multilabel export songs.model --to c --output songs.c --name songs\n"
                    "  multilabel export songs.model --to json --output songs.json",
-       .arguments = {required(text("MODEL", "", call->model_file, "A file that 'train' wrote")),
+       .arguments = {required(text("MODEL", "", call->model_file, "A file that 'train' wrote with a linear, rule or tree method")),
                      required(text("--to", "c|json", call->form, "C99 that needs only <math.h>, or JSON")),
                      required(text("--output", "F", call->file, "The file to write, or - for standard output")),
                      text("--name", "NAME", call->options.name, "The C function is NAME_predict (default: model)")},

@@ -69,7 +69,7 @@ std::vector<argument> data_flags::arguments() {
       text("--id", "COLUMN", named_.id, "The column that names each row; it is copied to the predictions"),
       text("--group", "COLUMN", named_.group, "Folds keep the rows of one value of this column together"),
       text("--time", "COLUMN", named_.time,
-           "Folds test on rows that are later by this column than those they train on"),
+           "The column of dates or times; each fold trains on earlier rows and tests on later ones"),
       text("--weight", "COLUMN", named_.weight, "The column that says how many times each row counts"),
       list("--date", "A,B", named_.date, "Columns of dates, each to become a trend, a month and a weekday"),
       list("--text", "A,B", named_.text, "Columns of free text"),
@@ -174,10 +174,11 @@ measure_options convention_flags::options() const {
 std::vector<argument> method_flags::arguments() {
   return {text("--method", "M", name_, "The method; 'multilabel methods' lists them (default: auto)"),
           texts("--set", "KEY=VALUE", assignments_, "An option of the method, repeatable; see 'multilabel methods M'"),
-          texts("--search", "KEY=A,B", searches_, "Values of an option to choose from on inner folds, repeatable"),
+          texts("--search", "KEY=A,B", searches_, "Values of an option, of which cross-validation picks the best; repeatable"),
           list("--search-measures", "A,B", search_measures_,
-               "The measures whose mean rank decides (default: Hamming loss and the four of ranking)"),
-          whole_number("--search-folds", search_folds_, 2, "The inner folds of the search (default: 3)")};
+               "The measures that decide the search (default: "
+               "hamming_loss,ranking_loss,one_error,coverage,average_precision)"),
+          whole_number("--search-folds", search_folds_, 2, "The folds of the search's own cross-validation (default: 3)")};
 }
 
 bool method_flags::are_given() const {
@@ -232,7 +233,7 @@ method_settings method_flags::settings_of(const any_model& model) const {
 
 std::vector<argument> threshold_flags::arguments() {
   return {real_number("--threshold", threshold_, "The least score of a predicted label, in place of the model's rule"),
-          text("--thresholds", "F", file_, "The same for some labels, from a CSV file of label,threshold")};
+          text("--thresholds", "F", file_, "A threshold for each of some labels: a CSV file with the header label,threshold")};
 }
 
 any_model threshold_flags::applied_to(const any_model& model, const context& run) const {

@@ -55,7 +55,7 @@ void add_score_command(std::vector<command>& commands) {
                    "  multilabel score tickets.csv top5.csv --label-list tags --id ticket --report scores.html",
        .arguments = {required(text("TRUTH", "", call->truth_file, data_file_help)),
                      required(text("PREDICTIONS", "", call->predictions_file,
-                                   "A CSV file of scores or labels, in a layout that 'predict' writes")),
+                                   "A CSV file with a column for each label, or in another layout of 'predict'")),
                      real_number("--threshold", call->threshold, "The least score of a predicted label (default: 0.5)"),
                      text("--training", "FILE", call->training_file,
                           "The rows that the tool learned from, for the labels' frequencies")},

@@ -173,8 +173,8 @@ void add_confusions(page& out, const verdict& found, const std::vector<label_res
                     decimals(100 * each.rows / positives[each.missed], 1) + "%", found.label_name(each.instead)});
   }
   out.paragraph(rows.size() > 1
-                    ? "The rows that miss one label and have another in vain, the most frequent pairs first."
-                    : "No row misses one label and has another in vain.");
+                    ? "The rows in which one label is missed and another wrongly predicted, the most frequent pairs first."
+                    : "In no row is one label missed and another wrongly predicted.");
   if (rows.size() > 1) add_table(out, rows, 3);
 }
 

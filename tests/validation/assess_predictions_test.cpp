@@ -35,8 +35,8 @@ TEST(assess_predictions, reads_each_layout_and_matches_by_id_number_or_position)
 }
 
 TEST(assess_predictions, does_not_take_a_kept_copy_of_the_truth_for_the_predictions) {
-  for (const char* const text : {"id,labels,a,b\n=r,a;b,0.9,0.4\ns,b,0.2,0.8\nt,,0.6,0.1\n",
-                                 "id,a,b,labels\n=r,1,1,a\ns,0,1,b\nt,0,0,a\n"}) {
+  for (const char* const text :
+       {"id,labels,a,b\n=r,a;b,0.9,0.4\ns,b,0.2,0.8\nt,,0.6,0.1\n", "id,a,b,labels\n=r,1,1,a\ns,0,1,b\nt,0,0,a\n"}) {
     EXPECT_DOUBLE_EQ(scored(text).mean()[measure::hamming_loss], 2.0 / 6) << text;
     EXPECT_FALSE(warnings_of([&](const context& run) { return scored(text, run); }).empty()) << text;
   }

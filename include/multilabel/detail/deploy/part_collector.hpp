@@ -49,9 +49,10 @@ class part_collector final : model_parts {
   /// `obstacle` says what in the model is in the way.
   [[noreturn]] void refuse_this(std::string_view obstacle = {}) const {
     if (at_.is_automatic) {
-      fail<invalid_input>("export: this 'auto' model cannot be exported, since it uses a kernel chain or a label tree; ",
-                          "train again with the method boosted-trees or forest, which 'auto' also tries, or with br or ",
-                          "pcc-fs for a small linear model");
+      fail<invalid_input>(
+          "export: this 'auto' model cannot be exported, since it uses a kernel chain or a label tree; ",
+          "train again with the method boosted-trees or forest, which 'auto' also tries, or with br or ",
+          "pcc-fs for a small linear model");
     }
     refuse(at_.tag.empty() ? "a model of your own" : concat("this ", shown(at_.tag), " model", obstacle));
   }

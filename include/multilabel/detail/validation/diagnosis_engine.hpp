@@ -117,18 +117,18 @@ MULTILABEL_ENGINE bool is_predicted(const scored_row& row, int label) {
 }
 
 MULTILABEL_ENGINE std::vector<label_confusion> count_confusions(const assessment& result, Index most) {
-  constexpr Index most_in_vain = 10;  // so that the pairs grow with the true labels, and not with their square
+  constexpr Index most_false_alarms = 10;  // so that the pairs grow with the true labels, and not with their square
   std::map<std::pair<int, int>, double> pairs;
   cell_walker<> cells(result.truth());
   for_each_measured(result, [&](const scored_row& row, double weight) {
     std::vector<int> missed;
-    scored_row in_vain;
+    scored_row false_alarms;
     cells.walk(row, [&](int j, double score, bool is_relevant) {
       if (is_relevant == is_predicted(row, j)) return;
-      (is_relevant ? missed : in_vain.labels).push_back(j);
-      if (!is_relevant) in_vain.scores.push_back(score);
+      (is_relevant ? missed : false_alarms.labels).push_back(j);
+      if (!is_relevant) false_alarms.scores.push_back(score);
     });
-    for (const int instead : cut_to(in_vain, most_in_vain).labels) {
+    for (const int instead : cut_to(false_alarms, most_false_alarms).labels) {
       for (const int j : missed) pairs[{j, instead}] += weight;
     }
   });
