@@ -37,7 +37,8 @@ void add_export_command(std::vector<command>& commands) {
        .examples = "  multilabel train songs.arff --method boosted-trees --output songs.model\n"
                    "  multilabel export songs.model --to c --output songs.c --name songs\n"
                    "  multilabel export songs.model --to json --output songs.json",
-       .arguments = {required(text("MODEL", "", call->model_file, "A file that 'train' wrote with a linear, rule or tree method")),
+       .arguments = {required(text("MODEL", "", call->model_file,
+                                   "A file that 'train' wrote with a linear, rule or tree method")),
                      required(text("--to", "c|json", call->form, "C99 that needs only <math.h>, or JSON")),
                      required(text("--output", "F", call->file, "The file to write, or - for standard output")),
                      text("--name", "NAME", call->options.name, "The C function is NAME_predict (default: model)")},

@@ -172,13 +172,15 @@ measure_options convention_flags::options() const {
 }
 
 std::vector<argument> method_flags::arguments() {
-  return {text("--method", "M", name_, "The method; 'multilabel methods' lists them (default: auto)"),
-          texts("--set", "KEY=VALUE", assignments_, "An option of the method, repeatable; see 'multilabel methods M'"),
-          texts("--search", "KEY=A,B", searches_, "Values of an option, of which cross-validation picks the best; repeatable"),
-          list("--search-measures", "A,B", search_measures_,
-               "The measures that decide the search (default: "
-               "hamming_loss,ranking_loss,one_error,coverage,average_precision)"),
-          whole_number("--search-folds", search_folds_, 2, "The folds of the search's own cross-validation (default: 3)")};
+  return {
+      text("--method", "M", name_, "The method; 'multilabel methods' lists them (default: auto)"),
+      texts("--set", "KEY=VALUE", assignments_, "An option of the method, repeatable; see 'multilabel methods M'"),
+      texts("--search", "KEY=A,B", searches_,
+            "Values of an option, of which cross-validation picks the best; repeatable"),
+      list("--search-measures", "A,B", search_measures_,
+           "The measures that decide the search (default: "
+           "hamming_loss,ranking_loss,one_error,coverage,average_precision)"),
+      whole_number("--search-folds", search_folds_, 2, "The folds of the search's own cross-validation (default: 3)")};
 }
 
 bool method_flags::are_given() const {
@@ -233,7 +235,8 @@ method_settings method_flags::settings_of(const any_model& model) const {
 
 std::vector<argument> threshold_flags::arguments() {
   return {real_number("--threshold", threshold_, "The least score of a predicted label, in place of the model's rule"),
-          text("--thresholds", "F", file_, "A threshold for each of some labels: a CSV file with the header label,threshold")};
+          text("--thresholds", "F", file_,
+               "A threshold for each of some labels: a CSV file with the header label,threshold")};
 }
 
 any_model threshold_flags::applied_to(const any_model& model, const context& run) const {

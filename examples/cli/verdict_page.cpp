@@ -50,6 +50,7 @@ void add_figures(page& out, const verdict& found) {
     if (std::isnan(lead) || cells[k][1].text == cells[k][prior_column].text) continue;
     cells[k][(lead < 0) == is_loss(which) ? 1 : prior_column].is_best = true;
   }
+  out.paragraph("Of a figure and the prior's, the better is shaded.");
   out.table(rows[0], cells);
 }
 
@@ -172,9 +173,10 @@ void add_confusions(page& out, const verdict& found, const std::vector<label_res
     rows.push_back({found.label_name(each.missed), rounded(each.rows, 8),
                     decimals(100 * each.rows / positives[each.missed], 1) + "%", found.label_name(each.instead)});
   }
-  out.paragraph(rows.size() > 1
-                    ? "The rows in which one label is missed and another wrongly predicted, the most frequent pairs first."
-                    : "In no row is one label missed and another wrongly predicted.");
+  out.paragraph(
+      rows.size() > 1
+          ? "The rows in which one label is missed and another wrongly predicted, the most frequent pairs first."
+          : "In no row is one label missed and another wrongly predicted.");
   if (rows.size() > 1) add_table(out, rows, 3);
 }
 

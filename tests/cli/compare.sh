@@ -242,8 +242,12 @@ test_compare_includes_a_peer_on_its_folds() {
   run compare --results study.csv --methods br --include peer.csv --format json
   same "$(json methods 0) $(json methods 1)" "br tool"
   printf '%s\n' dataset,method,micro_f1 late,ours,0.5 Other,ours,0.5 >two.csv
-  run compare --results two.csv --include peer.csv
-  has err "peer.csv: no row is on 'Other', where a method without a figure ranks last; its column 'dataset' has 'late', 'other'"
+  printf '%s\n' dataset,method,micro_f1 late,paper,0.6 other,paper,0.6 >misspelled.csv
+  run compare --results two.csv --include misspelled.csv
+  has err "misspelled.csv: no row is on 'Other', where a method without a figure ranks last; its column 'dataset' has 'late', 'other'"
+  printf '%s\n' dataset,method,fold,hamming_loss late,tool,{0,1,2}.0,0.9 late,paper,,0.8 >floats.csv
+  run compare --results study.csv --include floats.csv --format json
+  same "$(json measures hamming_loss differences tool losses) $(json failures)" "3 []"
   echo late,tool,3,0.5,0.5 >>peer.csv
   refuses 1 "peer.csv, line 6: the study has no fold '3'" "${call[@]}"
   sed -i.old 's/tool/br/' peer.csv

@@ -138,7 +138,7 @@ standings difference_standings(const analysis& study, const measure_analysis& ra
 }
 
 std::string difference_caption(const analysis& study, const measure_analysis& ranked) {
-  const std::string start = concat(title_of(ranked.name), " less that of ", study.table.methods[study.control]);
+  const std::string start = concat(title_of(ranked.name), " minus that of ", study.table.methods[study.control]);
   if (study.table.datasets.size() > 1) return start + ", over the data sets, by Wilcoxon's signed-rank test";
   return concat(start, ", over the folds, with the corrected ", rounded(100 * (1 - study.options.alpha)), "% interval");
 }

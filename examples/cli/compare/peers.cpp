@@ -90,16 +90,20 @@ void include_peer(const sheet& peer, sheet& results) {
   }
   for (const sheet::row& row : peer.rows) {
     const std::string_view dataset = peer.field(row, "dataset");
-    const std::string_view fold = peer.field(row, "fold");
     if (!datasets.contains(std::string(dataset))) continue;
-    if (!fold.empty() && !folds.contains(concat(dataset, '\0', fold))) {
+    std::string_view fold = peer.field(row, "fold");
+    const auto is_ours = [&] { return folds.contains(concat(dataset, '\0', fold)); };
+    // A data frame writes fold 1 as 1.0 if a mean leaves a gap in that column.
+    if (!is_ours() && fold.size() > 2 && fold.ends_with(".0")) fold.remove_suffix(2);
+    if (!fold.empty() && !is_ours()) {
       fail<file_error>(peer.place(row), ": the study has no fold ", shown(fold), " of ", shown(dataset),
                        "; number the folds from 0 as --write-folds does, or give one mean without a fold");
     }
     sheet::row& added = results.rows.emplace_back(sheet::row{.fields = {}, .line = row.line, .file = peer.name});
-    // Another tool, or another release of this one, is what a peer is.
-    for (const std::string& column : results.header)
-      added.fields.emplace_back(column == "release" ? "" : peer.field(row, column));
+    for (const std::string& column : results.header) {
+      const std::string_view field = column == "fold" ? fold : peer.field(row, column);
+      added.fields.emplace_back(column == "release" ? "" : field);  // a peer may well be another release
+    }
   }
 }
 

@@ -95,7 +95,7 @@ std::string interval_plot(const analysis& study, const measure_analysis& ranked)
   const double top = 58;
   const double bottom = top + rows(order.size());
   svg plot(x.to + 2 * margin, bottom + 48,
-           concat(title_of(ranked.name), ": mean rank less that of ", names[study.control]));
+           concat(title_of(ranked.name), ": mean rank minus that of ", names[study.control]));
 
   plot.text({x.from, 42},
             concat(rounded(100 * (1 - study.options.alpha)), "% intervals, filled if without 0; dashed: the ",

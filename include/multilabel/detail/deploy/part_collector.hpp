@@ -41,9 +41,10 @@ class part_collector final : model_parts {
 
   [[noreturn]] static void refuse(const std::string& what) {
     fail<invalid_input>("export: ", what,
-                        " cannot be exported. These can, without text columns: br, cc (greedy), ecc, cce, br-plus (not "
-                        "dynamic) and pcc-fs on logistic regressions; ml-cba, mmac and rule-ensemble; boosted-trees "
-                        "and forest; and pipelines, ensembles and blends of them, with any decision rule");
+                        " cannot be exported. These can, without text columns: br, cc (greedy), ecc, cce, br-plus (but "
+                        "not with its default strategy, dynamic) and pcc-fs on logistic regressions; ml-cba, mmac and "
+                        "rule-ensemble; boosted-trees and forest; and pipelines, ensembles and blends of them, with "
+                        "any decision rule");
   }
 
   /// `obstacle` says what in the model is in the way.
