@@ -48,6 +48,15 @@ std::vector<argument> option_arguments(const std::vector<option_info>& options, 
   return arguments;
 }
 
+/// Not every measure that `evaluate` shows can decide a search.
+measure search_measure(const std::string& name) {
+  std::vector<std::string> names;
+  for (const measure which : all_measures) {
+    if (names.emplace_back(measure_name(which)) == name) return which;
+  }
+  fail<invalid_option>("--search-measures cannot take ", shown(name), "; use some of ", join(names));
+}
+
 /// A list of the words in cells, in which an empty value stands for the blank cell.
 argument words(std::string name, std::vector<std::string>& target, std::string help) {
   argument made = list(std::move(name), "A,B", target, std::move(help));
@@ -224,7 +233,7 @@ any_learner method_flags::learner(std::uint64_t seed) const {
   for (const method_settings& each : candidates()) learners.push_back(make_learner(name(), each));
   option_search_options options;
   options.folds = search_folds_.value_or(options.folds);
-  for (const std::string& each : search_measures_) options.measures.push_back(measure_named(each));
+  for (const std::string& each : search_measures_) options.measures.push_back(search_measure(each));
   return option_search(std::move(learners), options).with_seed(seed);
 }
 

@@ -28,7 +28,8 @@ void prediction_writer::start(const std::vector<std::string>& leading, bool has_
   if (layout_ == prediction_layout::wide) columns.insert(columns.end(), names_.begin(), names_.end());
   for (std::size_t k = 0; k < leading.size(); ++k) {
     if (!has_name(std::span(columns).subspan(k + 1), leading[k])) continue;
-    fail<invalid_option>("the output would have two columns named ", shown(leading[k]), "; rename that of the input");
+    fail<invalid_option>("the output would have two columns named ", shown(leading[k]),
+                         "; rename that column or label in the input, or do not keep it");
   }
   for (std::string& name : columns) name = as_text(name);
   if (!as_json_) {

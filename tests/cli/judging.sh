@@ -149,6 +149,7 @@ test_search_chooses_and_the_model_tells() {
   has out "the method br; its file records neither"
   refuses 2 "both --set and --search" train "${search[@]}" --set c=1 --output tiny.model
   refuses 2 "no option 'd'" train "${search[@]}" --search d=1 --output tiny.model
+  refuses 2 "--search-measures cannot take 'macro_auc'" train "${search[@]}" --search-measures macro_auc --output tiny.model
   refuses 2 "KEY=A,B" train "${search[@]}" --search c --output tiny.model
 }
 

@@ -42,6 +42,12 @@ TEST(assess_predictions, does_not_take_a_kept_copy_of_the_truth_for_the_predicti
   }
 }
 
+TEST(assess_predictions, reads_a_ranking_of_a_label_that_is_named_as_one_of_its_columns) {
+  std::istringstream truth("x,goal,score\n1,1,0\n2,0,1\n");
+  std::istringstream file("row,rank,label,score\n0,1,goal,0.9\n1,1,score,0.8\n");
+  EXPECT_EQ(assess_predictions(file, read_dataset(truth, {.labels = "goal,score"})).mean()[measure::micro_f1], 1);
+}
+
 TEST(assess_predictions, counts_the_labels_that_only_one_side_has) {
   const assessment wide = scored("id,b,c\n=r,1,0\ns,1,0.7\nt,0,0\n");
   EXPECT_EQ(wide.truth().schema().names(), (std::vector<std::string>{"a", "b", "c"}));

@@ -28,12 +28,19 @@ class prediction_file {
         rows_(table_, truth, [&](std::string_view name) { return free_column(name); }) {}
 
   assessment assess(const context& run, const assessment_options& options) {
+    if (const Index last = std::ssize(table_.head().names) - 1; ends_with_ranking()) {
+      return assess_listed(read_ranked(last - 1, last, run), run, options);
+    }
     const std::optional<Index> label = free_column("label");
     const std::optional<Index> score = free_column("score");
     const bool is_ranked = label && score;
     const std::optional<Index> names = is_ranked ? label : free_column("labels");
     if (!names || yields_to_label_columns(*names)) return assess_wide(run, options);
-    const std::vector<scored_row> rows = is_ranked ? read_ranked(*names, *score, run) : read_lists(*names, run);
+    return assess_listed(is_ranked ? read_ranked(*names, *score, run) : read_lists(*names, run), run, options);
+  }
+
+ private:
+  assessment assess_listed(const std::vector<scored_row>& rows, const context& run, const assessment_options& options) {
     review_new_labels();
     const auto feed = [&](row_visitor visit) {
       for (const scored_row& row : rows) visit(row);
@@ -42,7 +49,6 @@ class prediction_file {
                        holding(run, bytes_, "the predictions"), options);
   }
 
- private:
   static read_options limits_of(const read_options& truth) {
     return {.max_columns = truth.max_columns, .max_line_bytes = truth.max_line_bytes, .unpack = truth.unpack};
   }
@@ -56,6 +62,14 @@ class prediction_file {
   [[nodiscard]] std::optional<Index> free_column(std::string_view name) const {
     const std::optional<Index> found = table_.column(name);
     return found && labels_.find(table_.head().names[*found]) == name_index::absent ? found : std::nullopt;
+  }
+
+  /// Whether the header ends as that of `predict --top` does, which holds even if a true label has one of those names.
+  [[nodiscard]] bool ends_with_ranking() const {
+    const std::vector<std::string>& names = table_.head().names;
+    const std::size_t n = names.size();
+    return n >= 3 && names[n - 3] == "rank" && names[n - 2] == "label" && names[n - 1] == "score" &&
+           (free_column("rank") || free_column("label") || free_column("score"));
   }
 
   /// A file may have both the column `names`, whose cells name labels, and columns that are named as labels. Then one
