@@ -25,8 +25,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 target_include_directories(multilabel ${as_system} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(multilabel INTERFACE cxx_std_20)
-# MSVC must be told that the headers are UTF-8, to allow many sections, and to pass over the attributes of g++.
-target_compile_options(multilabel INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8;/bigobj;/permissive-;/wd5030;/wd4068>")
+if(MSVC)  # it must be told that the headers are UTF-8, to allow many sections, and to pass over the attributes of g++
+  target_compile_options(multilabel INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8;/bigobj;/permissive-;/wd5030;/wd4068>")
+endif()
 target_link_libraries(multilabel INTERFACE Eigen3::Eigen Threads::Threads)
 
 include(cmake/compiled.cmake)

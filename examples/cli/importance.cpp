@@ -65,7 +65,7 @@ struct importance_call {
     }
     out.print(concat(name, label.empty() ? "" : " of " + shown(label), " is ", decimals(report.unshuffled, 4), " on ",
                      report.rows, " rows of ", file, ".\nA column's importance is how much worse that gets when it is ",
-                     "shuffled, as the mean of ", options.repeats, ".\n\n", aligned(lines),
+                     "shuffled, as the mean over ", counted(options.repeats, "shuffle"), ".\n\n", aligned(lines),
                      listed < all ? concat("  and ", all - listed, " more; see --top\n") : ""));
   }
 };

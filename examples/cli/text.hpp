@@ -45,6 +45,11 @@ template <std::derived_from<std::exception> Failure, class... Pieces>
   throw Failure(cli::concat(pieces...));
 }
 
+/// "1 row" or "2 rows".
+inline std::string counted(std::integral auto count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 std::string join(std::span<const std::string> items, std::string_view between = ", ");
 
 /// `value` with at most so many significant digits.

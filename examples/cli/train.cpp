@@ -55,8 +55,9 @@ struct train_call {
                {"labels", rows.labels().cols()},
                {"fit_seconds", fitting.count()},
                {"output", model_file}};
-    std::string lines = concat("Trained ", method.name(), " on ", rows.rows(), " rows, ", rows.features().cols(),
-                               " features and ", rows.labels().cols(), " labels, and saved it as ", model_file, ".\n");
+    std::string lines = concat("Trained ", method.name(), " on ", counted(rows.rows(), "row"), ", ",
+                               counted(rows.features().cols(), "feature"), " and ",
+                               counted(rows.labels().cols(), "label"), ", and saved it as ", model_file, ".\n");
     std::vector<std::string> chosen;
     for (const auto& [key, values] : method.searched()) {
       facts["search"][key] = values;

@@ -202,10 +202,13 @@ test_compare_pairs_the_folds_of_one_data_set() {
   same "$(cut -d, -f31- study.csv | head -n 2 | tr '\n' ' ')" "training_rows,test_rows 200,200 "
   run compare --results study.csv --measures coverage
   cmp out direct
-  # A file from before those columns goes on without them.
-  cut -d, -f1-30 study.csv | sed '$d' >older.csv
-  run compare songs.csv --labels -6 --methods br,prior --folds 2 --repeats 2 --results older.csv
-  same "$(figures older.csv) $(awk -F, '{ print NF }' older.csv | sort -u)" "$(figures study.csv) 30"
+}
+
+test_compare_tells_of_a_fold_without_a_figure() {
+  printf '%s\n' dataset,method,fold,coverage p,a,{0\,1,1\,2,2\,6} p,b,{0\,1,1\,,2\,4} >gap.csv
+  run compare --results gap.csv --format json
+  near "$(json measures coverage figures p b)" 2.5
+  has out "no figure for coverage"
 }
 
 test_compare_tests_pairs_over_data_sets() {

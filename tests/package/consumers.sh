@@ -24,6 +24,21 @@ git -C source add .
 git -C source -c user.name=test -c user.email=test@example.org commit -q -m "The tree under test"
 
 cp -R "$root/tests/package/consumer" .
+# Usage: readme_block LANGUAGE PATTERN. Prints the README's blocks in that language which match.
+readme_block() {
+  awk -v start="\`\`\`$1" -v pattern="$2" '/^```/ { if (inside && text ~ pattern) printf "%s", text; inside = $0 == start; text = ""; next }
+    inside { text = text $0 "\n" }' "$root/README.md"
+}
+readme_block cpp 'int main' >consumer/readme.cpp
+
+echo "the README's table and text with the installed program"
+mkdir -p tried/build tried/examples
+cp -R "$root/examples/data" tried/examples
+readme_block sh 'multilabel train' >tried/steps
+(cd tried && PATH="$scratch/moved/bin:$PATH" sh -e steps) >log
+[ "$(wc -l <tried/build/moods.csv)" = "$(wc -l <tried/examples/data/songs.csv)" ] || fail "some songs have no prediction"
+grep -q ',1,delivery,' log || fail "the program does not tag a late parcel as 'delivery'"
+
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt" | tr -d "'"; }
 flags=$(cached CMAKE_CXX_FLAGS)
 compiler=$(cached CMAKE_CXX_COMPILER)
@@ -45,6 +60,10 @@ for via in find_package FetchContent add_subdirectory; do
   built/consumer
   cmake --build built --target compiled_consumer >log
   built/compiled_consumer
+  if [ $via != add_subdirectory ]; then
+    cmake --build built --target readme >log
+    (cd tried/examples/data && "$scratch/built/readme") | grep '^delivery ' || fail "the README's program does not find 'delivery'"
+  fi
   cmake --install built --prefix "$scratch/unwanted" >log
   [ ! -e unwanted ] || fail "the consumer installs our files"
   [ $via != find_package ] || grep -q 'installed archive: TRUE' configured || fail "the installed archive is not used"

@@ -18,6 +18,7 @@
 #include <multilabel/compose/option_search.hpp>
 #include <multilabel/compose/pipeline.hpp>
 #include <multilabel/io/read_dataset.hpp>
+#include <multilabel/registry/described_model.hpp>
 #include <multilabel/transform/covariance_selector.hpp>
 
 #include "cases.hpp"
@@ -170,6 +171,35 @@ TEST(Fixtures, OfTheThirdVersionLoadAndReadAsRecorded) {
   EXPECT_TRUE(near(rows.labels().to_dense<double>(), Eigen::MatrixXd{{1, 0}}));
   EXPECT_TRUE(cases::agree(model.predict(rows.features()),
                            {Eigen::MatrixXd{{2.0 / 11, 9.0 / 11}}, Eigen::MatrixXi{{0, 1}}}, 1e-4));
+}
+
+/// The fields of version 4: how the model was made, and what became of a target. The one feature gives label a away,
+/// and tells nothing of b.
+TEST(Fixtures, OfTheFourthVersionKeepTheirOriginAndTarget) {
+  const std::string path = (project / "tests/fixtures/version-4-described.model").string();
+  Eigen::MatrixXd x(60, 1);
+  Eigen::MatrixXi y(60, 2);
+  for (int i = 0; i < 60; ++i) {
+    x(i) = y(i, 0) = i % 2;
+    y(i, 1) = i % 6 < 2 ? 1 : 0;
+  }
+  if (std::getenv("MULTILABEL_WRITE_FIXTURES") != nullptr && !std::filesystem::exists(path)) {
+    const model_origin origin{.method = "br",
+                              .options = {{"decision", "precision"}},
+                              .seed = 7,
+                              .label_list = "tags",
+                              .training = label_frequencies(y)};
+    save_described({make_learner("br", {{"decision", "precision"}}).fit(x, y), origin}, path);
+  }
+  const auto [model, origin] = load_described(path);
+  const model_origin found = origin.value_or(model_origin{});
+  EXPECT_EQ(detail::concat(found.method, ' ', found.seed, ' ', found.label_list, ' ', found.release),
+            "br 7 tags 1.1.0");
+  EXPECT_EQ(found.options, (decltype(found.options){{"decision", "precision"}}));
+  EXPECT_NEAR(found.training.share(1), 1.0 / 3, 1e-12);
+  EXPECT_EQ(cases::bytes_of(model)[8], 4);
+  EXPECT_EQ(model.predict(x).labels.col(1).sum(), 0);
+  EXPECT_TRUE(near(model.predict(x).labels.col(0).cast<double>(), x));
 }
 
 INSTANTIATE_TEST_SUITE_P(Methods, Fixture, ::testing::ValuesIn(cases::method_names()), cases::test_name);

@@ -37,10 +37,6 @@ std::string names_of(const analysis& study, const std::vector<std::size_t>& meth
   return methods.empty() ? "none" : join(study.table.method_names(methods));
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return concat(count, ' ', noun, count == 1 ? "" : "s");
-}
-
 /// Adds a line for each data set on which a macro measure that is shown left out labels.
 void note_labels_left_out(const analysis& study, std::vector<std::string>& lines) {
   const auto is_macro = [](const measure_analysis& ranked) { return ranked.name.starts_with("macro_"); };

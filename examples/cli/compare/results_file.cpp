@@ -30,20 +30,16 @@ std::vector<std::string> results_header(results_columns columns) {
                                  "folds_id", "settings", "conventions", "release"};
   for (const measure which : all_measures) names.emplace_back(measure_name(which));
   names.insert(names.end(), {"fit_seconds", "predict_seconds", "failure", "warning"});
-  if (columns != results_columns::first_release) names.emplace_back("labels_left_out");
-  if (columns == results_columns::all) names.insert(names.end(), {"training_rows", "test_rows"});
+  if (columns == results_columns::all) names.insert(names.end(), {"labels_left_out", "training_rows", "test_rows"});
   return names;
 }
 
 results_columns columns_of(const std::string& path) {
   if (!is_ordinary_file(path)) return results_columns::all;
-  for (const results_columns older : {results_columns::first_release, results_columns::without_row_counts}) {
-    const std::string line = csv_line(results_header(older));
-    std::string start(line.size(), '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    if (start == line) return older;
-  }
-  return results_columns::all;
+  const std::string older = csv_line(results_header(results_columns::first_release));
+  std::string start(older.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == older ? results_columns::first_release : results_columns::all;
 }
 
 results_file::results_file(std::string path, const std::vector<std::string>& header)

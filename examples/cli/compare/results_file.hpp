@@ -10,9 +10,9 @@
 
 namespace multilabel::cli::comparison {
 
-/// The columns of a results file. An older one goes on in its own. One that release 1.0 began lacks `labels_left_out`
-/// too, and keeps that release's convention, under which the macro measures leave out no label.
-enum class results_columns : std::uint8_t { all, without_row_counts, first_release };
+/// The columns of a results file. One that release 1.0 began goes on without the last three, and keeps that release's
+/// convention, under which the macro measures leave out no label.
+enum class results_columns : std::uint8_t { all, first_release };
 
 /// The names of the columns: those of `study_plan::identity`, then those of `study_plan::outcome`.
 std::vector<std::string> results_header(results_columns columns);

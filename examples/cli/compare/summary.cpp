@@ -156,7 +156,13 @@ void add_dataset_row(results_table& table, const sheet& results, const std::stri
     table.labels_left_out.back()[j] = mean_of(results, rows, "labels_left_out");
     const double ratio = mean_of(results, rows, "test_rows") / mean_of(results, rows, "training_rows");
     if (std::isfinite(ratio) && ratio > 0) table.test_to_training.back() = ratio;
-    for (measure_figures& figures : table.measures) add_figures(figures, j, results, rows);
+    for (measure_figures& figures : table.measures) {
+      add_figures(figures, j, results, rows);
+      const std::size_t present = figures.by_fold.back()[j].size();
+      if (present == 0 || present == rows.size()) continue;
+      table.warnings.push_back({dataset, table.methods[j], rows.size() - present,
+                                concat("no figure for ", figures.name, ", whose mean is that of the other folds")});
+    }
   }
 }
 

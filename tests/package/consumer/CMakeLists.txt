@@ -24,6 +24,8 @@ add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE multilabel::multilabel)
 add_executable(compiled_consumer EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(compiled_consumer PRIVATE multilabel::compiled)
+add_executable(readme EXCLUDE_FROM_ALL readme.cpp)  # ../consumers.sh takes it from the README
+target_link_libraries(readme PRIVATE multilabel::compiled)
 
 get_target_property(is_archive multilabel::compiled IMPORTED)
 message(STATUS "multilabel::compiled is the installed archive: ${is_archive}")
