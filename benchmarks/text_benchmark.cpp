@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <multilabel/core/text_features.hpp>
+#include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/text/tokens.hpp>
 #include <multilabel/io/model_file.hpp>
 #include <multilabel/label_sets/label_tree.hpp>

@@ -101,8 +101,9 @@ struct evaluate_call {
     return {.result = result,
             .tested = tested,
             .conventions = judging.options().conventions,
-            .subject = concat(facts["method"].get<std::string>(), " on ", file, ": ", rows.rows(), " rows, ",
-                              rows.features().cols(), " features, ", rows.labels().cols(), " labels; ", scheme),
+            .subject = concat(facts["method"].get<std::string>(), " on ", file, ": ", counted(rows.rows(), "row"), ", ",
+                              counted(rows.features().cols(), "feature"), ", ", counted(rows.labels().cols(), "label"),
+                              "; ", scheme),
             .facts = facts,
             .timing = concat(fitting, rounded(report.predict_seconds(), 3),
                              report.folds().size() > 1 ? " s, summed over the folds.\n" : " s.\n")};

@@ -100,8 +100,8 @@ struct explain_call {
     if (out.wants_json()) {
       out.print_json(result.facts);
     } else {
-      out.print(concat("Model: ", core->kind(), ", with ", model.feature_schema().size(), " features and ",
-                       labels.size(), " labels\n", result.text));
+      out.print(concat("Model: ", core->kind(), ", with ", counted(model.feature_schema().size(), "feature"), " and ",
+                       counted(labels.size(), "label"), '\n', result.text));
     }
   }
 

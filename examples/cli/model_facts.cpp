@@ -60,7 +60,8 @@ std::string describe_outcomes(const decided_model<any_model>& decided, json& fac
                                                 : "cannot be reached: too few positives"});
   }
   return concat("What its target costs, on held-out training rows",
-                out_of_reach > 0 ? concat(" (out of reach for ", out_of_reach, ")") : "", ":\n", aligned_short(rows));
+                out_of_reach > 0 ? concat(" (out of reach for ", counted(out_of_reach, "label"), ")") : "", ":\n",
+                aligned_short(rows));
 }
 
 std::string describe_columns(const schema& features, json& facts) {

@@ -1,7 +1,9 @@
 #include <cmath>
 #include <iostream>
 
-#include <multilabel/multilabel.hpp>
+#include <multilabel/compose/binary_relevance.hpp>
+#include <multilabel/metrics.hpp>
+#include <multilabel/validation/synthetic.hpp>
 
 namespace {
 

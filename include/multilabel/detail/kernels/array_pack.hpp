@@ -70,7 +70,7 @@ struct array_pack {
   template <class Operation, class... Operands>
   static array_pack each_lane(Operation operation, const Operands&... operands) {
     array_pack result{};
-    for (Index k = 0; k < Size; ++k) result.lanes[k] = operation(operands.lanes[k]...);
+    for (Index k = 0; k < Size; ++k) result.lanes[k] = static_cast<Scalar>(operation(operands.lanes[k]...));
     return result;
   }
 };
