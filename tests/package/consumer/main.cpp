@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include <multilabel/compose/binary_relevance.hpp>
+#include <multilabel/core/version.hpp>
 #include <multilabel/metrics.hpp>
 #include <multilabel/validation/synthetic.hpp>
 
