@@ -9,9 +9,9 @@ import sys
 from html import escape
 from pathlib import Path
 
-LEFT, WIDTH, TOP, STEP, HIGHEST = 400, 480, 50, 26, 1000
+LEFT, WIDTH, TOP, STEP, LOWEST, HIGHEST = 400, 480, 50, 26, 0.15, 2500
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#555"
-OWN_LIMITS = {"one thread", "the core's peak", "-march=native", "3,000 rows", "release 1.0"}
+OWN_LIMITS = {"one thread", "the core's peak", "-march=native", "3,000 rows", "release 1.0", "row_predictor", "greedy"}
 
 contests = {}
 for path in sorted(Path(sys.argv[1]).glob("*.csv")):
@@ -24,7 +24,7 @@ contests = {key: figures for key, figures in contests.items() if "ratio" in figu
 
 
 def place(ratio):
-    return round(LEFT + WIDTH * math.log(ratio * 2) / math.log(HIGHEST * 2), 1)
+    return round(LEFT + WIDTH * math.log(ratio / LOWEST) / math.log(HIGHEST / LOWEST), 1)
 
 
 def text(x, y, content, anchor="start"):
@@ -45,7 +45,7 @@ def tick(x, y):
 
 bottom = TOP + STEP * len(contests)
 parts = []
-for ratio in (1, 3, 10, 30, 100, 300, 1000):
+for ratio in (0.3, 1, 3, 10, 30, 100, 300, 1000):
     colour = GREY if ratio == 1 else "#ddd"
     parts += [f'<path d="M{place(ratio)} {TOP - 14}V{bottom - 10}" stroke="{colour}"/>']
     parts += [text(place(ratio), bottom, f"{ratio}×", "middle")]
