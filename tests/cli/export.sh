@@ -1,10 +1,9 @@
 # The tests of the export command, which program.sh reads.
 
 test_deployment_page() {
-  blocks() { awk -v start='```'"$1" '/^```/ { inside = $0 == start; next } inside' "$here/../../docs/deployment.md"; }
   multilabel() { "$program" "$@"; }
-  blocks c >main.c
-  blocks sh >steps
+  blocks docs/deployment.md c >main.c
+  blocks docs/deployment.md sh >steps
   source steps >out 2>err
   has songs.json '"format": "multilabel-model"'
   # The program in C says what 'predict' says of the same song.

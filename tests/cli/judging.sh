@@ -1,18 +1,15 @@
 # The tests of judging a model and acting on it, which program.sh reads.
 
-# Usage: fenced LANGUAGE   The lines of the walk-through's blocks of that kind.
-fenced() { awk -v start='```'"$1" '/^```/ { inside = $0 == start; next } inside' "$here/../../docs/walkthrough.md"; }
-
 test_walk_through() {
   cp "$here"/../../examples/data/{visits,next_month}.csv .
   multilabel() { "$program" "$@"; }
-  fenced sh >steps
+  blocks docs/walkthrough.md sh >steps
   source steps >out 2>err
   same "$(cat err)" "warning: a precision of 0.7 cannot be reached on held-out rows for 1 of 5 labels, which are never predicted: 'labelling'"
   # What the page shows is what comes out, but for the last digits of a fit.
   roughly() { sed -E 's/[0-9]\.[0-9]+/N/g; s/ +/ /g'; }
   cat out visits.csv to_visit.csv | roughly >all
-  fenced text | roughly >shown
+  blocks docs/walkthrough.md text | roughly >shown
   same "$(grep -vxFf all shown || true)" ""
   same "$(lines out_of_fold.csv) $(lines to_visit.csv) $(head -n 1 wide.csv)" "481 101 visit,shop,cooling,pests,hygiene,building,labelling"
   same "$(cut -d, -f1 to_visit.csv)" "$(tail -n +3 next_month.csv | cut -d';' -f1)"

@@ -26,6 +26,7 @@ near() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a ~ /^-?[0-9]/ && (a - b) ^ 2 <
 json() { (IFS=';' && "${CMAKE:-cmake}" "-DPLACE=$*" -P "$here/json.cmake" && cat value); }
 lines() { awk 'END { print NR }' "$1"; }
 train() { run train songs.arff --output songs.model --method "$@"; }
+blocks() { "$here/../docs/blocks.sh" "$@"; }
 no_temporary_file() { [ -z "$(find . -name '*.tmp')" ]; }
 
 # Four rows, in which a is on where x is 1 and b is always on.

@@ -3,7 +3,7 @@
 test_the_page_on_text() {
   cp "$here/../../examples/data/tickets.csv" .
   multilabel() { "$program" "$@"; }
-  awk '/^```/ { inside = $0 == "```sh"; next } inside' "$here/../../docs/text.md" >steps
+  blocks docs/text.md sh >steps
   source steps >out 2>err
   same "$(cat err)" ""
   has out "Nodes on each level of the tree: 1, 6."

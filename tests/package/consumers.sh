@@ -24,17 +24,12 @@ git -C source add .
 git -C source -c user.name=test -c user.email=test@example.org commit -q -m "The tree under test"
 
 cp -R "$root/tests/package/consumer" .
-# Usage: readme_block LANGUAGE PATTERN. Prints the README's blocks in that language which match.
-readme_block() {
-  awk -v start="\`\`\`$1" -v pattern="$2" '/^```/ { if (inside && text ~ pattern) printf "%s", text; inside = $0 == start; text = ""; next }
-    inside { text = text $0 "\n" }' "$root/README.md"
-}
-readme_block cpp 'int main' >consumer/readme.cpp
+"$root/tests/docs/blocks.sh" README.md cpp 'int main' >consumer/readme.cpp
 
 echo "the README's table and text with the installed program"
 mkdir -p tried/build tried/examples
 cp -R "$root/examples/data" tried/examples
-readme_block sh 'multilabel train' >tried/steps
+"$root/tests/docs/blocks.sh" README.md sh 'multilabel train' >tried/steps
 (cd tried && PATH="$scratch/moved/bin:$PATH" sh -e steps) >log
 [ "$(wc -l <tried/build/moods.csv)" = "$(wc -l <tried/examples/data/songs.csv)" ] || fail "some songs have no prediction"
 grep -q ',1,delivery,' log || fail "the program does not tag a late parcel as 'delivery'"
