@@ -70,6 +70,31 @@ TEST(ChainInference, GivesATieToTheValueOne) {
   EXPECT_TRUE(near(found.scores, Eigen::MatrixXd::Constant(4, 2, 2.0 / 3), 1e-12));  // {} is the one that drops out
 }
 
+/// Is sure that each label is as in the first training row.
+struct first_row {
+  using scalar = double;
+
+  struct model {
+    double value;
+
+    [[nodiscard]] Eigen::VectorXd probabilities(const Eigen::Ref<const Eigen::MatrixXd>& x) const {
+      return Eigen::VectorXd::Constant(x.rows(), value);
+    }
+  };
+
+  [[nodiscard]] static model fit(const Eigen::Ref<const Eigen::MatrixXd>& /*x*/, const Eigen::VectorXd& y) {
+    return {y[0]};
+  }
+};
+
+TEST(ChainInference, ImpossibleSetsInTheBeamWeighNothing) {
+  const Eigen::MatrixXi y{{0, 1, 0, 0, 1}, {1, 0, 1, 1, 0}};
+  const auto model = classifier_chain(first_row{}, {.inference = beam}).fit(Eigen::VectorXd{{0, 1}}, y);
+  const prediction found = model.predict(Eigen::VectorXd::LinSpaced(5, 0, 1));
+  EXPECT_EQ(found.labels, y.row(0).replicate(5, 1));
+  EXPECT_EQ(found.scores, found.labels.cast<double>());
+}
+
 TEST(ChainInference, OneDrawFindsTheLikelierSetAsOftenAsItIsLikely) {
   const Eigen::MatrixXi labels = toss({.inference = monte_carlo, .draws = 1}, 1000).labels;
   EXPECT_EQ(labels.col(0), labels.col(1));

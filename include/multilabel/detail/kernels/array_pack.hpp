@@ -16,6 +16,7 @@ namespace multilabel::detail {
 template <class Scalar, Index Size>
 struct array_pack {
   using scalar = Scalar;
+  using word = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
   static constexpr Index size = Size;
 
   std::array<Scalar, Size> lanes;
@@ -57,8 +58,11 @@ struct array_pack {
   }
 
   [[nodiscard]] array_pack shifted_bits(int count) const {
-    using word = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
     return each_lane([count](Scalar x) { return std::bit_cast<Scalar>(std::bit_cast<word>(x) << count); }, *this);
+  }
+
+  friend array_pack with_bits(array_pack value, word mask, word bits) {
+    return each_lane([=](Scalar x) { return std::bit_cast<Scalar>((std::bit_cast<word>(x) & ~mask) | bits); }, value);
   }
 
   template <Index... Lane>

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -73,6 +75,10 @@ MULTILABEL_KERNEL Scalar if_less(Scalar a, Scalar b, Scalar yes, Scalar no) {
 template <std::floating_point Scalar>
 MULTILABEL_KERNEL Scalar filled(Scalar value, Scalar fill) {
   return value == value ? value : fill;  // NOLINT(misc-redundant-expression)
+}
+
+MULTILABEL_KERNEL double with_bits(double value, std::uint64_t mask, std::uint64_t bits) {
+  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) & ~mask) | bits);
 }
 
 /// The lesser and the greater in each lane; `b` where `a` is NaN.

@@ -38,6 +38,7 @@ namespace multilabel::detail {
 template <class Scalar, Index Size>
 struct vector_pack {
   using scalar = Scalar;
+  using word = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
   static constexpr Index size = Size;
   /// It asks for no alignment, so that it can be loaded from anywhere.
   // NOLINTNEXTLINE(modernize-use-using): g++ drops the attributes from an alias
@@ -78,9 +79,14 @@ struct vector_pack {
 
   /// The bits of each lane, moved up by `count` places.
   [[nodiscard]] MULTILABEL_KERNEL vector_pack shifted_bits(int count) const {
-    using word = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
     using words = typename vector_pack<word, Size>::vector;
     return {reinterpret_cast<vector>(reinterpret_cast<words>(lanes) << count)};
+  }
+
+  /// `value`, with the bits under `mask` replaced by `bits` in each lane.
+  MULTILABEL_KERNEL friend vector_pack with_bits(const vector_pack& value, word mask, word bits) {
+    using words = typename vector_pack<word, Size>::vector;
+    return {reinterpret_cast<vector>((reinterpret_cast<words>(value.lanes) & ~mask) | bits)};
   }
 
   /// The lanes with those numbers, where the lanes of `other` are counted on after these.

@@ -115,6 +115,7 @@ class linear_prefix_scorer final : public prefix_scorer {
     for (const parent_sums& sums : sums_[link]) {
       const bit_word* const words = prefixes.words_of(sums.first);
       const auto shift = static_cast<unsigned>(sums.first % word_bits);
+#pragma GCC unroll 4
       for (Index place = 0; place < places; ++place) {
         out[place] += sums.of_bits[(words[place] >> shift) % sums.of_bits.size()];
       }
