@@ -61,6 +61,13 @@ TEST(ModelFile, Version1IsFixedToTheByte) {
   EXPECT_EQ(detail::crc32("123456789"), 0xCBF43926U);
 }
 
+TEST(ModelFile, TheChecksumIsThatOfZipWhereverTheBytesAreCut) {
+  const std::string text = "The quick brown fox jumps over the lazy dog";
+  for (std::size_t cut = 0; cut <= text.size(); ++cut) {
+    EXPECT_EQ(detail::crc32(text.substr(cut), detail::crc32(text.substr(0, cut))), 0x414FA339U) << cut;
+  }
+}
+
 TEST(ModelFile, AStreamIsLeftJustAfterTheModel) {
   const toy large{7, std::vector<float>(300'000, 0.25F)};
   std::istringstream stream(bytes_of(large) + bytes_of(small));

@@ -25,17 +25,28 @@ inline constexpr Index checksum_bytes = 4;
 
 /// The CRC-32 of zip and PNG, of `bytes` after those whose checksum is `earlier`.
 inline std::uint32_t crc32(std::string_view bytes, std::uint32_t earlier = 0) {
-  static constexpr auto table = [] {
-    std::array<std::uint32_t, 256> remainders{};
-    for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
+  // tables[k][b] is the remainder of the byte b with k zeros after it, so a step takes many bytes side by side.
+  constexpr std::size_t step = 16;
+  static const auto tables = [] {
+    std::array<std::array<std::uint32_t, 256>, step> remainders{};
+    for (std::uint32_t byte = 0; byte < 256; ++byte) {
       std::uint32_t rest = byte;
-      for (int bit = 0; bit < 8; ++bit) rest = (rest >> 1U) ^ ((rest & 1U) * 0xEDB88320U);
-      remainders[byte] = rest;
+      for (auto& table : remainders) {
+        for (int bit = 0; bit < 8; ++bit) rest = (rest >> 1U) ^ ((rest & 1U) * 0xEDB88320U);
+        table[byte] = rest;
+      }
     }
     return remainders;
   }();
   std::uint32_t crc = ~earlier;
-  for (const char c : bytes) crc = table[(crc ^ static_cast<unsigned char>(c)) & 0xFFU] ^ (crc >> 8U);
+  for (; bytes.size() >= step; bytes.remove_prefix(step)) {
+    std::uint32_t carried = std::exchange(crc, 0);
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < step; ++k, carried >>= 8U) {
+      crc ^= tables[step - 1 - k][(carried ^ static_cast<unsigned char>(bytes[k])) & 0xFFU];
+    }
+  }
+  for (const char c : bytes) crc = tables[0][(crc ^ static_cast<unsigned char>(c)) & 0xFFU] ^ (crc >> 8U);
   return ~crc;
 }
 
