@@ -44,6 +44,24 @@ TEST(LinearNode, KeepsItsWeightsToHalfAUnit) {
   }
 }
 
+TEST(LinearNode, ScoresARowOfAnyLengthAsADenseProductDoes) {
+  detail::random_stream random(2);
+  for (const int width : {1, 2}) {
+    Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(500, 5);
+    const detail::linear_node<> node = random_node(dense, width, random);
+    node.for_each_weight([&](detail::child_weight each) { dense(each.column, each.child) = each.weight; });
+    std::vector<float_cell> row;
+    Eigen::RowVectorXd expected = Eigen::RowVectorXd::Constant(dense.cols(), -0.5);
+    std::vector<float> scores;
+    for (int column = 0; column < dense.rows(); column += 2) {
+      node.score(row, scores);
+      for (int child = 0; child < dense.cols(); ++child) ASSERT_NEAR(scores[child], expected[child], 1e-4) << column;
+      row.push_back({column, static_cast<float>(random.uniform())});
+      expected += double{row.back().value} * dense.row(column);
+    }
+  }
+}
+
 TEST(LinearNode, RefusesOrSurvivesAnyDamagedByte) {
   detail::random_stream random(1);
   Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(20, 3);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <concepts>
@@ -91,13 +92,8 @@ class linear_node {
   /// Sets `scores` to those of the children for `row`.
   void score(std::span<const float_cell> row, std::vector<float>& scores) const {
     scores.assign(child_mask() + 1, 0);
-    // Two rounds that only ask for memory, so that all cells wait for it together.
-    for (const float_cell& cell : row) prefetch(&buckets_[keys_.key(cell.column) >> shift_]);
-    for (const float_cell& cell : row) prefetch(lists_.data() + buckets_[keys_.key(cell.column) >> shift_].start);
-    for (const float_cell& cell : row) {
-      for_each_pair(list_of(keys_.key(cell.column)), [sums = scores.data(), value = cell.value](int child, int units) {
-        sums[child] += value * static_cast<float>(units);
-      });
+    for (std::size_t first = 0; first < row.size(); first += batch_cells) {
+      add_units(row.subspan(first, std::min(batch_cells, row.size() - first)), scores.data());
     }
     scores.resize(intercepts_.size());
     for (std::size_t child = 0; child < scores.size(); ++child)
@@ -127,7 +123,11 @@ class linear_node {
   struct bucket {
     std::uint32_t start;
     std::uint32_t key_before;
+    /// The `mark` of each key that has a list. In a small node, this tells of most cells that they have none.
+    std::uint32_t marks;
   };
+
+  static constexpr std::size_t batch_cells = 64;
 
   linear_node(std::vector<float> intercepts, Index columns, int width, float unit, Index list_count, std::string lists)
       : intercepts_(std::move(intercepts)),
@@ -167,6 +167,33 @@ class linear_node {
     }
   }
 
+  static std::uint32_t mark(std::uint32_t key) { return 1U << (key % 32); }
+
+  /// Adds to each child's sum the products of `cells` with its weights, in units. The work goes in rounds, so that all
+  /// cells wait for memory together.
+  void add_units(std::span<const float_cell> cells, float* sums) const {
+    const auto bucket_of = [this](const float_cell& cell) { return &buckets_[keys_.key(cell.column) >> shift_]; };
+    for (const float_cell& cell : cells) prefetch(bucket_of(cell));
+    std::array<float_cell, batch_cells> marked{};
+    std::size_t count = 0;
+    for (const float_cell& cell : cells) {
+      marked[count] = cell;
+      count += (bucket_of(cell)->marks & mark(keys_.key(cell.column))) != 0 ? 1 : 0;
+    }
+    for (const float_cell& cell : std::span(marked).first(count)) {
+      const std::size_t start = bucket_of(cell)->start;
+      const std::size_t end = bucket_of(cell)[1].start;
+      prefetch(lists_.data() + start);
+      prefetch(lists_.data() + std::min<std::size_t>(start + cache_line, end));
+      prefetch(lists_.data() + end);
+    }
+    for (const float_cell& cell : std::span(marked).first(count)) {
+      for_each_pair(list_of(keys_.key(cell.column)), [sums, value = cell.value](int child, int units) {
+        sums[child] += value * static_cast<float>(units);
+      });
+    }
+  }
+
   /// The pairs of the list that starts `at`. It moves on past them, and `key` to theirs.
   std::string_view take_list(const char*& at, std::uint32_t& key) const {
     key += take_count(at);
@@ -188,15 +215,16 @@ class linear_node {
   /// Calls `visit(child, weight in units)`.
   template <std::invocable<int, int> Visit>
   void for_each_pair(std::string_view list, const Visit& visit) const {
-    const auto byte = [list](std::size_t at) -> int { return static_cast<unsigned char>(list[at]); };
+    const auto* at = reinterpret_cast<const unsigned char*>(list.data());
+    const unsigned char* const end = at + list.size();
     if (width_ == 1) {
-      for (std::size_t at = 0; at < list.size(); at += 2) visit(byte(at), static_cast<std::int8_t>(byte(at + 1)));
+      for (; at != end; at += 2) visit(at[0], static_cast<std::int8_t>(at[1]));
       return;
     }
+    // Compilers make one read of two bytes that are joined in this way.
+    const auto number = [](const unsigned char* two) { return static_cast<std::uint16_t>(two[0] | (two[1] << 8U)); };
     const int mask = child_mask();
-    for (std::size_t at = 0; at < list.size(); at += 4) {
-      visit((byte(at) + 256 * byte(at + 1)) & mask, static_cast<std::int16_t>(byte(at + 2) + 256 * byte(at + 3)));
-    }
+    for (; at != end; at += 4) visit(number(at) & mask, static_cast<std::int16_t>(number(at + 2)));
   }
 
   /// A damaged file may name any child; these bits of it are used.
@@ -210,7 +238,7 @@ class linear_node {
     shift_ = keys_.bits() - std::min(keys_.bits(), bucket_bits);
     const auto size = static_cast<std::uint32_t>(lists_.size());
     // No list starts at the end, which marks a bucket as empty so far.
-    buckets_.assign((std::size_t{1} << (keys_.bits() - shift_)) + 1, {size, 0});
+    buckets_.assign((std::size_t{1} << (keys_.bits() - shift_)) + 1, {size, 0, 0});
     std::uint32_t key = 0;
     for (std::uint32_t start = 0; start < size;) {
       const char* at = lists_.data() + start;
@@ -221,7 +249,7 @@ class linear_node {
       const std::uint64_t end = (at - lists_.data()) + bytes;
       expect_consistent(end <= size, "the weights of a label tree");
       bucket& own = buckets_[(key + step) >> shift_];
-      own = {std::min(own.start, start), own.start < start ? own.key_before : key};
+      own = {std::min(own.start, start), own.start < start ? own.key_before : key, own.marks | mark(key + step)};
       key += step;
       start = static_cast<std::uint32_t>(end);
     }

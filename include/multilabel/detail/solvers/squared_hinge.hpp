@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <concepts>
 #include <span>
@@ -127,21 +128,19 @@ class hinge_solver {
   /// Calls `visit(column, lane, weight)` for each weight that is larger than `least`, but the constant's.
   template <std::invocable<int, Index, float> Visit>
   void for_each_weight(float least, const Visit& visit) const {
-    std::array<float, lanes> values{};
-    std::array<int, lanes> chosen{};
     for (std::size_t k = 0; k < x_->originals.size(); ++k) {
       const float* const weights = weights_.data() + (k + 1) * lanes;
-      for (const int lane : larger(weights, least, chosen)) visit(x_->originals[k], lane, weights[lane]);
+      for_each_larger(weights, least, [&](int lane) { visit(x_->originals[k], lane, weights[lane]); });
     }
     for (Index i = 0; i < x_->rows(); ++i) {
       const float* const duals = states_.data() + 2 * i * lanes;
       // No lone cell is larger than their length.
-      for (const int lane : larger(duals, least / std::sqrt(x_->squares[i][1] + 1e-30F), chosen)) {
-        values[lane] = std::copysign(duals[lane], duals[lanes + lane]);
+      for_each_larger(duals, least / std::sqrt(x_->squares[i][1] + 1e-30F), [&](int lane) {
+        const float factor = std::copysign(duals[lane], duals[lanes + lane]);
         for (const float_cell& cell : x_->lone[i]) {
-          if (std::abs(values[lane] * cell.value) > least) visit(cell.column, lane, values[lane] * cell.value);
+          if (std::abs(factor * cell.value) > least) visit(cell.column, lane, factor * cell.value);
         }
-      }
+      });
     }
   }
 
@@ -160,14 +159,21 @@ class hinge_solver {
     }
   };
 
-  /// The lanes whose `values` are larger in size than `least`, listed in `chosen`.
-  static std::span<const int> larger(const float* values, float least, std::array<int, lanes>& chosen) {
-    std::size_t count = 0;
-    for (int lane = 0; lane < lanes; ++lane) {
-      chosen[count] = lane;
-      count += std::abs(values[lane]) > least ? 1 : 0;
+  /// Calls `visit` with each lane whose entry of `values` is larger in size than `least`. They are few, and so are
+  /// first found without a branch, as a sum of powers of two.
+  template <std::invocable<int> Visit>
+  static void for_each_larger(const float* values, float least, const Visit& visit) {
+    using four = narrow_pack<float>;
+    const four zero{};
+    four powers{{1, 2, 4, 8}};
+    four sum{};
+#pragma GCC unroll 4
+    for (Index lane = 0; lane < lanes; lane += four::size, powers = powers * 16.0F) {
+      const auto own = load_as<four>(values + lane);
+      sum += if_less(broadcast<four>(least), greater(own, zero - own), powers, zero);
     }
-    return {chosen.data(), count};
+    for (auto bits = static_cast<unsigned>(sum_of_lanes(sum)); bits != 0; bits &= bits - 1)
+      visit(std::countr_zero(bits));
   }
 
   template <a_pack Pack>

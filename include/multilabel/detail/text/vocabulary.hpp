@@ -70,6 +70,9 @@ class vocabulary {
   void encode(std::string_view text, int first_column, std::vector<float_cell>& cells, const context& run) const {
     require_text(text, run);
     std::vector<int> found = known_terms(text);
+    // Two rounds that only ask for memory, so that all terms wait for it together.
+    for (const int term : found) prefetch(&column_of_[term]);
+    for (const int term : found) prefetch(&columns_[column_of_[term]]);
     sort_by_bits(found, bits_for(terms_.size()), [](int term) { return static_cast<std::uint32_t>(term); });
     // The values of the distinct terms, and then those of twins together.
     std::vector<float_cell> values;
