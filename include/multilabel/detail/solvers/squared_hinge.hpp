@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <concepts>
 #include <span>
 #include <vector>
 
 #include <multilabel/core/context.hpp>
+#include <multilabel/detail/base/bit_set.hpp>
 #include <multilabel/detail/base/random.hpp>
 #include <multilabel/detail/kernels/simd.hpp>
 #include <multilabel/detail/views/float_rows.hpp>
@@ -130,12 +130,12 @@ class hinge_solver {
   void for_each_weight(float least, const Visit& visit) const {
     for (std::size_t k = 0; k < x_->originals.size(); ++k) {
       const float* const weights = weights_.data() + (k + 1) * lanes;
-      for_each_larger(weights, least, [&](int lane) { visit(x_->originals[k], lane, weights[lane]); });
+      for_each_larger(weights, least, [&](Index lane) { visit(x_->originals[k], lane, weights[lane]); });
     }
     for (Index i = 0; i < x_->rows(); ++i) {
       const float* const duals = states_.data() + 2 * i * lanes;
       // No lone cell is larger than their length.
-      for_each_larger(duals, least / std::sqrt(x_->squares[i][1] + 1e-30F), [&](int lane) {
+      for_each_larger(duals, least / std::sqrt(x_->squares[i][1] + 1e-30F), [&](Index lane) {
         const float factor = std::copysign(duals[lane], duals[lanes + lane]);
         for (const float_cell& cell : x_->lone[i]) {
           if (std::abs(factor * cell.value) > least) visit(cell.column, lane, factor * cell.value);
@@ -161,7 +161,7 @@ class hinge_solver {
 
   /// Calls `visit` with each lane whose entry of `values` is larger in size than `least`. They are few, and so are
   /// first found without a branch, as a sum of powers of two.
-  template <std::invocable<int> Visit>
+  template <std::invocable<Index> Visit>
   static void for_each_larger(const float* values, float least, const Visit& visit) {
     using four = narrow_pack<float>;
     const four zero{};
@@ -172,8 +172,8 @@ class hinge_solver {
       const auto own = load_as<four>(values + lane);
       sum += if_less(broadcast<four>(least), greater(own, zero - own), powers, zero);
     }
-    for (auto bits = static_cast<unsigned>(sum_of_lanes(sum)); bits != 0; bits &= bits - 1)
-      visit(std::countr_zero(bits));
+    const bit_word larger = static_cast<unsigned>(sum_of_lanes(sum));
+    for_each_bit({&larger, 1}, visit);
   }
 
   template <a_pack Pack>
